@@ -1,0 +1,156 @@
+"""LTP's trees from SemEval-2016 semantic graphs and their Penn Chinese Treebank tags, by rule."""
+
+from dataclasses import replace
+
+from ..sentence import Edge, Sentence
+from .lexicon import CONJUNCTIONS, DE, PIVOT_VERBS, word_set
+from .nodes import Node, link
+from .trees import FINAL, GOVERNOR, PREPOSITION, finish, gather_measure_phrase, is_bracketed
+
+VERB_TAGS = word_set("VV VA VC VE")
+SUBJECT_ROLES = word_set("Agt Aft Exp Poss")
+OBJECT_ROLES = word_set("Pat Cont Prod Belg")
+_LIGHT_VERBS = word_set("进行 予以 加以 给予 作 做 受到 得到 有")
+_PARTICLE_TAGS = word_set("DEC DEG DEV DER AS SP ETC")
+
+
+def ltp_tree_from_graph(sentence: Sentence) -> Sentence | None:
+    """The sentence with a tree in LTP's relations, or None."""
+    nodes = backbone(sentence)
+    if nodes is None:
+        return None
+    for node in nodes:
+        node.label = "WP" if node.tag == "PU" else "HED"
+    for node in nodes:
+        if node.head and node.label != "WP":
+            node.label = _label_before(node, node.head) if node.precedes_head else _label_after(node, node.head, nodes)
+    for node in nodes:
+        _demote_nominalising_de(node)
+        _mark_pivot(node, sentence.graph or [])
+        if node.tag == "M" and node.label == "ATT":
+            gather_measure_phrase(node)
+    tree = finish(nodes)
+    return replace(sentence, tree=tree) if tree else None
+
+
+def backbone(sentence: Sentence) -> list[Node] | None:
+    """The graph as a tree: of a word's heads, the one in whose phrase it stands."""
+    if sentence.graph is None or sentence.tags is None:
+        return None
+    chosen = {edge.dependent: edge for edge in sorted(sentence.graph, key=_remoteness, reverse=True)}
+    if len(chosen) != len(sentence.words):
+        return None
+    nodes = [Node(i, word, sentence.tags[i], chosen[i].label) for i, word in enumerate(sentence.words)]
+    return nodes if link(nodes, [chosen[node.index].head for node in nodes]) else None
+
+
+def _remoteness(edge: Edge) -> tuple[bool, bool, int]:
+    """A word is the object of a verb before it sooner than the subject of one after. Coreference comes last."""
+    if edge.head is None:
+        return False, False, 0
+    return edge.label == "eEqu", edge.head > edge.dependent, abs(edge.head - edge.dependent)
+
+
+def is_predicate(node: Node) -> bool:
+    """Whether a word heads a clause. The tags alone miss many verbs."""
+    return node.tag in VERB_TAGS or any(
+        not has_de(child) and not has_preposition(child) and child.precedes_head == (child.source in SUBJECT_ROLES)
+        for child in node.sourced("Agt", "Aft", "Exp", *OBJECT_ROLES)
+    )
+
+
+def has_de(node: Node) -> bool:
+    """Whether 的 joins a phrase to the head after it."""
+    return node.head is not None and any(
+        child.word in DE and child.source == "mAux" and child.index < node.head.index
+        for child in node.after(node.index)
+    )
+
+
+def has_preposition(node: Node) -> bool:
+    return any(child.precedes_head and child.tag != "SB" for child in node.sourced("mPrep"))
+
+
+def _label_before(node: Node, head: Node) -> str:
+    """The label of a word that precedes its head."""
+    role = node.source.removeprefix("d")
+    if role.startswith("m"):
+        return _marker_label(node, head)
+    if role == "eEqu" and not is_predicate(node):
+        return "ATT"
+    if role.startswith("e"):
+        return "ADV" if has_preposition(node) and is_predicate(head) and role != "eCoo" else "COO"
+    if role.startswith("r") or (has_de(node) and role not in ("Mann", "Exp")):
+        return "ATT"
+    if not is_predicate(head):
+        is_clause = head.source == "Root" or head.source.startswith("e")
+        return "ADV" if is_clause and role in ("Time", "Mann") else "ATT"
+    if has_preposition(node):
+        return "ADV"
+    if role in SUBJECT_ROLES:
+        return "SBV"
+    if role in OBJECT_ROLES or role in ("Datv", "Clas"):
+        return "FOB"
+    return "ATT" if role in ("Nmod", "Host") else "ADV"
+
+
+def _marker_label(node: Node, head: Node) -> str:
+    if node.word == "所":
+        return "LAD"
+    if node.source == "mPrep":
+        on_main_verb = head.source == "Root" or (head.source[0] in "er" and is_predicate(head) and node.word != "为了")
+        return "ADV" if node.tag == "SB" or on_main_verb else PREPOSITION
+    if node.source == "mConj":
+        return "LAD" if node.word in CONJUNCTIONS else "ADV"
+    if (node.word == "是" and node.source == "mMod") or (node.word in _LIGHT_VERBS and node.source == "mVain"):
+        return GOVERNOR
+    return "ADV" if is_predicate(head) or node.tag in ("AD", "VV", "CS", "IJ") else "ATT"
+
+
+def _label_after(node: Node, head: Node, nodes: list[Node]) -> str:
+    """The label of a word that follows its head."""
+    role = node.source.removeprefix("d")
+    if role.startswith("m"):
+        return _trailing_marker_label(node, head)
+    if role in ("eEqu", "Nmod") and not is_predicate(head):
+        return "COO" if is_bracketed(node, nodes) else FINAL
+    follows_de = any(child.word == "得" and child.index < node.index for child in head.after(head.index))
+    if follows_de and not is_bracketed(node, nodes) and role not in OBJECT_ROLES:
+        return "CMP"
+    if role.startswith("e"):
+        return "COO"
+    if not is_predicate(head):
+        return "COO" if is_bracketed(node, nodes) else FINAL
+    if has_preposition(node) or role in ("TDur", "Freq", "Mann", "Desc"):
+        return "CMP"
+    if role == "Qp":
+        return "VOB" if node.word not in "次下遍趟回番阵眼声顿场" else "CMP"
+    return "CMP" if node.source == "Cons" and node.tag in VERB_TAGS else "VOB"
+
+
+def _trailing_marker_label(node: Node, head: Node) -> str:
+    if node.tag in _PARTICLE_TAGS or node.source in ("mAux", "mMaj") or node.word == "的话":
+        return "RAD"
+    if node.tag == "LC" or (node.source in ("mTime", "mRang") and node.tag in ("NN", "NT")):
+        return FINAL
+    if node.source == "mSepa" or (node.source == "mTone" and node.tag in ("PN", "DT")):
+        return "VOB"
+    return "CMP" if is_predicate(head) and node.source != "mTone" else "RAD"
+
+
+def _demote_nominalising_de(node: Node) -> None:
+    """In 画 的 是 灯, the graph makes 的 the subject. LTP hangs it on the verb."""
+    if node.word == "的" and (modifiers := [child for child in node.before(node.index) if child.label != "WP"]):
+        modifiers[-1].replace_head("RAD")
+        modifiers[-1].adopt(node.children)
+
+
+def _mark_pivot(verb: Node, graph: list[Edge]) -> None:
+    """In 叫 他 走 and 有 人 来, the object is also the subject of the next verb."""
+    if verb.word not in PIVOT_VERBS and verb.tag != "VE":
+        return
+    for pivot in verb.labelled("VOB")[:1]:
+        acts_in = {edge.head for edge in graph if edge.dependent == pivot.index}
+        for second in [child for child in verb.after(pivot.index) if child.label in ("COO", "VOB", "WP")][:1]:
+            if second.index in acts_in or (verb.word in PIVOT_VERBS and second.source in ("ePurp", "eResu", "dCont")):
+                pivot.label, second.label = "DBL", "VOB"
