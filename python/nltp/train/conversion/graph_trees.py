@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..sentence import Edge, Sentence
-from .lexicon import CONJUNCTIONS, DE, PIVOT_VERBS, word_set
+from .lexicon import CONJUNCTIONS, COVERBS, DE, PIVOT_VERBS, word_set
 from .nodes import Node, link
 from .trees import FINAL, GOVERNOR, PREPOSITION, finish, gather_measure_phrase, is_bracketed
 
@@ -11,6 +11,7 @@ VERB_TAGS = word_set("VV VA VC VE")
 SUBJECT_ROLES = word_set("Agt Aft Exp Poss")
 OBJECT_ROLES = word_set("Pat Cont Prod Belg")
 _LIGHT_VERBS = word_set("进行 予以 加以 给予 作 做 受到 得到 有")
+_VERBAL_MEASURES = word_set("次 下 遍 趟 回 番 阵 眼 声 顿 场")
 _PARTICLE_TAGS = word_set("DEC DEG DEV DER AS SP ETC")
 
 
@@ -41,7 +42,15 @@ def backbone(sentence: Sentence) -> list[Node] | None:
     if len(chosen) != len(sentence.words):
         return None
     nodes = [Node(i, word, sentence.tags[i], chosen[i].label) for i, word in enumerate(sentence.words)]
-    return nodes if link(nodes, [chosen[node.index].head for node in nodes]) else None
+    if not link(nodes, [chosen[node.index].head for node in nodes]):
+        return None
+    for node in nodes:
+        # In 你 比 他 高, the graph hangs 他 on 你, though it is no part of that phrase.
+        noun = node.head
+        is_phrase = node.source == "Comp" or (has_preposition(node) and node.source[0] != "e")
+        if is_phrase and noun and noun.head and noun.index < node.index < noun.head.index and not is_predicate(noun):
+            node.attach(noun.head)
+    return nodes
 
 
 def _remoteness(edge: Edge) -> tuple[bool, bool, int]:
@@ -53,7 +62,9 @@ def _remoteness(edge: Edge) -> tuple[bool, bool, int]:
 
 def is_predicate(node: Node) -> bool:
     """Whether a word heads a clause. The tags alone miss many verbs."""
-    return node.tag in VERB_TAGS or any(
+    if node.tag in VERB_TAGS:
+        return True
+    return (node.source == "Root" or node.source[0] in "der") and any(
         not has_de(child) and not has_preposition(child) and child.precedes_head == (child.source in SUBJECT_ROLES)
         for child in node.sourced("Agt", "Aft", "Exp", *OBJECT_ROLES)
     )
@@ -82,16 +93,24 @@ def _label_before(node: Node, head: Node) -> str:
         return "ADV" if has_preposition(node) and is_predicate(head) and role != "eCoo" else "COO"
     if role.startswith("r") or (has_de(node) and role not in ("Mann", "Exp")):
         return "ATT"
-    if not is_predicate(head):
+    if not is_predicate(head) or (role in ("Quan", "Qp", "Nmod") and head.tag not in VERB_TAGS):
         is_clause = head.source == "Root" or head.source.startswith("e")
         return "ADV" if is_clause and role in ("Time", "Mann") else "ATT"
     if has_preposition(node):
         return "ADV"
-    if role in SUBJECT_ROLES:
+    if role in SUBJECT_ROLES or (role == "Loc" and head.tag == "VE" and not head.sourced("Poss")):
         return "SBV"
+    if node.source in ("dMann", "dTime") and _is_serial_verb(node):
+        return "COO"
     if role in OBJECT_ROLES or role in ("Datv", "Clas"):
         return "FOB"
     return "ATT" if role in ("Nmod", "Host") else "ADV"
+
+
+def _is_serial_verb(node: Node) -> bool:
+    """Whether a clause of manner or time is a bare verb phrase, as in 坐 火车 去."""
+    is_marked = any(child.tag in ("LC", "DEV") or child.word == "时候" for child in node.children)
+    return node.tag == "VV" and node.word not in COVERBS and not is_marked
 
 
 def _marker_label(node: Node, head: Node) -> str:
@@ -102,7 +121,9 @@ def _marker_label(node: Node, head: Node) -> str:
         return "ADV" if node.tag == "SB" or on_main_verb else PREPOSITION
     if node.source == "mConj":
         return "LAD" if node.word in CONJUNCTIONS else "ADV"
-    if (node.word == "是" and node.source == "mMod") or (node.word in _LIGHT_VERBS and node.source == "mVain"):
+    if node.word == "是" and node.source == "mMod" and (is_predicate(head) or not head.precedes_head):
+        return GOVERNOR
+    if node.word in _LIGHT_VERBS and node.source == "mVain":
         return GOVERNOR
     return "ADV" if is_predicate(head) or node.tag in ("AD", "VV", "CS", "IJ") else "ATT"
 
@@ -114,17 +135,18 @@ def _label_after(node: Node, head: Node, nodes: list[Node]) -> str:
         return _trailing_marker_label(node, head)
     if role in ("eEqu", "Nmod") and not is_predicate(head):
         return "COO" if is_bracketed(node, nodes) else FINAL
-    follows_de = any(child.word == "得" and child.index < node.index for child in head.after(head.index))
-    if follows_de and not is_bracketed(node, nodes) and role not in OBJECT_ROLES:
+    if [child.word for child in head.before(node.index)[-1:]] == ["得"] and role not in OBJECT_ROLES:
         return "CMP"
     if role.startswith("e"):
         return "COO"
     if not is_predicate(head):
         return "COO" if is_bracketed(node, nodes) else FINAL
-    if has_preposition(node) or role in ("TDur", "Freq", "Mann", "Desc"):
+    if head.tag == "VC":
+        return "VOB"
+    if has_preposition(node) or role in ("TDur", "Freq", "Mann", "Desc") or node.word == "一下":
         return "CMP"
     if role == "Qp":
-        return "VOB" if node.word not in "次下遍趟回番阵眼声顿场" else "CMP"
+        return "CMP" if node.word in _VERBAL_MEASURES else "VOB"
     return "CMP" if node.source == "Cons" and node.tag in VERB_TAGS else "VOB"
 
 

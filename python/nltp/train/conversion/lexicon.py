@@ -19,3 +19,14 @@ PIVOT_VERBS = word_set(
     "称 稱 封 选 選 推举 推舉 立 教 催 求 遣 说服 說服 引导 引導 提醒 吩咐"
 )
 PASSIVE_MARKERS = word_set("被 由")
+# Prepositions that treebanks may tag as verbs.
+COVERBS = word_set(
+    "在 于 於 以 由 用 从 從 自 对 對 向 往 与 與 和 跟 为 為 给 給 随 隨 随着 隨著 据 據 根据 根據 依 依据 依據 按 "
+    "依照 通过 通過 透过 透過 经 經 经过 經過 经由 經由 凭 憑 凭借 憑藉 沿 比 替 作为 作為 至 到 直到 直至 截至 除 "
+    "按照 除了 为了 為了 对于 對於 关于 關於 针对 針對 基于 基於 当 當 因 靠 朝 距 距离 距離 离 離 自从 自從"
+)
+SUBORDINATORS = word_set(
+    "如果 要是 假如 假若 倘若 若 若是 如 只要 只有 因 因为 因為 由于 由於 即使 即便 哪怕 无论 無論 不论 不論 不管 既然 "
+    "一旦 除非 与其 與其"
+)
+EXISTENTIALS = word_set("有 没有 沒有 没 沒")

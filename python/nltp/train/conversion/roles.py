@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..sentence import Edge, Frame, Sentence, Span
 from .adjuncts import adjunct_label
 from .graph_trees import OBJECT_ROLES, SUBJECT_ROLES, VERB_TAGS, backbone, has_preposition, is_predicate
-from .lexicon import DE, PIVOT_VERBS, word_set
+from .lexicon import DE, PIVOT_VERBS, SUBORDINATORS, word_set
 from .nodes import Node
 
 _ADJUNCTS = {
@@ -28,7 +28,8 @@ _ADJUNCTS = {
     for role in roles.split()
 }
 _ADVERBS = word_set("mMod mNeg mDegr mFreq mRang mTime mTone mConj")
-_SUBORDINATORS = word_set("如果 要是 假如 若 只要 只有 因为 由于 即使 无论 不管 既然 一旦 除非 以 来 所 是")
+_NOT_ADJUNCTS = SUBORDINATORS | word_set("以 来 所 是 请")
+_VOICE_TAGS = word_set("BA LB SB")
 _SEPARATORS = frozenset("，,。；;：:！!？?、") | {"……", "——"}
 _BRACKETS = dict(zip("“‘「『《（", "”’」』》）", strict=True))
 
@@ -76,21 +77,35 @@ def _has_frame(node: Node) -> bool:
 def _arguments(verb: Node, nodes: list[Node], graph: list[Edge]) -> list[Span]:
     """Candidate arguments, the surest first."""
     edges = [(nodes[edge.dependent], edge.label) for edge in graph if edge.head == verb.index]
-    spans = []
+    spans: list[Span] = []
     for node, role in edges:
         if role in _ADVERBS:
             spans.extend(_adverbs(node, verb))
         elif label := _label(node, role.removeprefix("d"), verb, nodes):
             spans.append(Span(*_extent(node, verb, nodes), label))
-    spans = _number_objects(spans, verb)
+    spans = _number_objects(_with_one_subject(spans, verb), verb)
     spans.extend(_modified_noun(verb, nodes, {span.label for span in spans}))
-    if not any(span.label == "A0" for span in spans) and not any(child.word == "被" for child in verb.children):
+    if not any(span.label == "A0" for span in spans) and not _is_passive(verb):
         spans.extend(_shared_subject(verb, nodes, graph))
     return spans
 
 
+def _with_one_subject(spans: list[Span], verb: Node) -> list[Span]:
+    """Of several subjects, keep the nearest."""
+    subjects = sorted((span for span in spans if span.label == "A0"), key=lambda span: abs(span.end - verb.index))
+    return [span for span in spans if span not in subjects[1:]]
+
+
+def _is_passive(verb: Node) -> bool:
+    """Whether 被 or a bare patient precedes the verb."""
+    return any(
+        child.word == "被" or (child.source in OBJECT_ROLES and not has_preposition(child))
+        for child in verb.before(verb.index)
+    )
+
+
 def _adverbs(node: Node, verb: Node) -> Iterator[Span]:
-    if node.index < verb.index and node.word not in _SUBORDINATORS and node.tag not in ("PU", "IJ"):
+    if node.index < verb.index and node.word not in _NOT_ADJUNCTS and node.tag not in ("PU", "IJ"):
         for word in node.subtree():
             if word.tag != "PU" and word.source != "mAux":
                 label = adjunct_label([word.word])
@@ -105,7 +120,7 @@ def _label(node: Node, role: str, verb: Node, nodes: list[Node]) -> str | None:
         return "A1" if role == "mTone" and follows else None
     if role in SUBJECT_ROLES:
         return "A1" if follows and verb.tag == "VE" else "A0"
-    if role in OBJECT_ROLES or role == "Clas":
+    if role in OBJECT_ROLES or role == "Clas" or (follows and verb.tag == "VC"):
         return "A1"
     if role == "Cons":
         return None if node.tag in VERB_TAGS else "A1"
@@ -113,7 +128,7 @@ def _label(node: Node, role: str, verb: Node, nodes: list[Node]) -> str | None:
         return "A0"
     if follows and role not in ("TDur", "Time", "Freq", "Qp", "Nvar", "Mann", "Desc"):
         return "A2"
-    if role == "Datv" and not any(child.tag == "P" for child in node.sourced("mPrep")):
+    if role == "Datv" and all(child.tag in _VOICE_TAGS for child in node.sourced("mPrep")):
         return "A2"
     if follows and role in ("Mann", "Desc"):
         return None
@@ -195,16 +210,28 @@ def _extent(node: Node, verb: Node, nodes: list[Node]) -> tuple[int, int]:
         start -= 1
     while end in inside:
         end += 1
-    while start < node.index and (nodes[start].tag in ("BA", "LB", "SB") or _is_loose(nodes[start], nodes[start:end])):
+    while start < node.index and (_leads_in(nodes[start], node) or _is_loose(nodes[start], nodes[start:end])):
         start += 1
-    while end - 1 > node.index and (_is_loose(nodes[end - 1], nodes[start:end]) or _links_out(nodes[end - 1], node)):
+    while end - 1 > node.index and (
+        _links_out(nodes[end - 1], node, verb) or _is_loose(nodes[end - 1], nodes[start:end])
+    ):
         end -= 1
     return start, end
 
 
-def _links_out(word: Node, phrase: Node) -> bool:
-    """Whether a word is the 的 that joins a phrase to the noun after it."""
-    return word.word in DE and word.head is phrase and phrase.precedes_head and phrase.source[0] != "d"
+def _leads_in(word: Node, phrase: Node) -> bool:
+    """Whether a word is the 把, 被 or emphatic 是 before a noun phrase."""
+    is_marker = word.tag in _VOICE_TAGS or (word.word == "是" and word.source == "mMod")
+    return is_marker and word.head is phrase and not is_predicate(phrase)
+
+
+def _links_out(word: Node, phrase: Node, verb: Node) -> bool:
+    """Whether a word is a 的 that joins what precedes it to a head after it."""
+    if word.word not in DE or word.source != "mAux":
+        return False
+    if verb.index < phrase.index:  # the 的 may close the verb's own relative clause
+        return verb.head is not None and word.index < verb.head.index and verb.source[0] != "e"
+    return not is_predicate(phrase) and phrase.head is not None and word.index < phrase.head.index
 
 
 def _is_loose(mark: Node, span: list[Node]) -> bool:

@@ -4,10 +4,11 @@ A treebank's rules give each node one of LTP's relations or one of the provision
 rest. COO may point either way until then.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from ..sentence import Edge
-from .lexicon import DE, PASSIVE_MARKERS, PIVOT_VERBS
+from .lexicon import COVERBS, DE, EXISTENTIALS, PASSIVE_MARKERS, PIVOT_VERBS, word_set
 from .nodes import Node, lift_crossing_arcs
 from .punctuation import attach_punctuation
 
@@ -16,7 +17,14 @@ FINAL = "final"  # a localiser, measure word or name that will head the word bef
 GOVERNOR = "governor"  # a verb such as 是 that will head its head, as VOB
 
 _MAX_LIFTS = 3  # more than this, and the rules have misread the sentence
-_BREAKS = {"、": 1, "，": 2, ",": 2, "：": 3, ":": 3, "；": 3, ";": 3, "。": 4, "！": 4, "？": 4}
+_BREAKS = {"、": 1, "，": 2, ",": 2, "：": 3, "∶": 3, ":": 3, "；": 3, ";": 3, "。": 4, "！": 4, "？": 4}
+_VERB_TAGS = word_set("VV VA VC VE VERB ADJ")
+_POSTVERBAL_PREPOSITIONS = word_set("于 於 在 到 至 给 給 向 往 自")
+# After these, 到 marks a result and not a goal.
+_ATTAINING_VERBS = word_set(
+    "看 听 聽 找 提 想 得 受 感 遇 碰 收 学 學 买 買 见 見 注意 意识 意識 感受 感觉 感覺 考虑 考慮 了解"
+)
+_TELLING_VERBS = word_set("告诉 告訴 问 問 询问 詢問 通知 告知 回答 答应 答應")
 
 
 def finish(nodes: list[Node]) -> list[Edge] | None:
@@ -24,14 +32,12 @@ def finish(nodes: list[Node]) -> list[Edge] | None:
     words = [node for node in nodes if node.label != "WP"]
     if not _detach_punctuation(nodes):
         return None
-    for step in (_raise_final, _raise_governor, _put_first_conjunct_on_top, _raise_preposition):
-        for node in words:
-            step(node)
+    _apply(words, _hang_particle_on_word_before, _chain_date, _raise_final, _raise_governor)
+    _apply(words, _put_first_conjunct_on_top, _raise_preposition)
     for node in words:
         _chain_conjuncts(node, nodes)
-    for step in (_give_object_to_complement, _mark_pivot, _mark_objects, _mark_passive_subject):
-        for node in words:
-            step(node)
+    _apply(words, _share_particle, _give_object_to_complement, _mark_coverb_object)
+    _apply(words, _mark_pivot, _mark_objects, _mark_passive_subject)
     if lift_crossing_arcs(words) > _MAX_LIFTS or not all(map(_points_the_right_way, words)):
         return None
     attach_punctuation(nodes, words)
@@ -53,6 +59,36 @@ def is_bracketed(node: Node, nodes: list[Node]) -> bool:
     """Whether a phrase is set off from the head before it by a bracket, comma or dash."""
     start = min(n.index for n in node.subtree() if n.label != "WP" or n is node)
     return start > 0 and nodes[start - 1].word in ("（", "(", "，", ",", "：", "——", "、", "/")
+
+
+def _apply(words: list[Node], *steps: Callable[[Node], None]) -> None:
+    for step in steps:
+        for word in words:
+            step(word)
+
+
+def _hang_particle_on_word_before(node: Node) -> None:
+    is_stray = node.word in ("的", "地") and node.label == "ADV" and not node.children
+    if is_stray and node.head and (siblings := node.head.before(node.index)):
+        node.attach(siblings[-1], "RAD")
+
+
+def _chain_date(node: Node) -> None:
+    """A year modifies its month, which modifies the day."""
+    if node.label == "ATT" and node.head and node.word.endswith("年"):
+        for month in node.head.after(node.index)[:1]:
+            if month.label == "ATT" and month.word.endswith("月"):
+                node.attach(month)
+
+
+def _share_particle(node: Node) -> None:
+    """的 or 等 after the last of several conjuncts closes them all, so it hangs on the first."""
+    if node.label == "RAD" and node.word in ("的", "地", "等", "等等"):
+        while (last := node.head) and last.label == "COO" and last.head and last.head.end == last.end:
+            is_modifier = last.head.label in ("ATT", "ADV") and not last.head.labelled("RAD")
+            if last.after(node.index) or not (is_modifier or node.word[0] == "等"):
+                return
+            node.attach(last.head)
 
 
 def _detach_punctuation(nodes: list[Node]) -> bool:
@@ -77,11 +113,15 @@ def _raise_governor(node: Node) -> None:
     if node.label == GOVERNOR:
         old = node.replace_head("VOB")
         node.adopt(old.before(node.index))
+        for stray in reversed(node.labelled("ATT")):  # no attribute reaches its noun across a verb
+            stray.label = "ADV" if node.labelled("SBV") else "SBV"
         node.adopt(child for child in old.after(old.index) if child.source == "parataxis" or child.label == GOVERNOR)
 
 
 def _raise_preposition(node: Node) -> None:
-    if node.label == PREPOSITION and node.head:
+    if node.label == PREPOSITION and node.head and node.head.head is None:
+        node.label = "ADV"
+    elif node.label == PREPOSITION:
         old = node.replace_head("POB")
         node.adopt(old.before(node.index))
         for child in old.after(old.index):
@@ -94,7 +134,6 @@ def _put_first_conjunct_on_top(node: Node) -> None:
     while node.label == "COO" and node.precedes_head:
         old = node.replace_head("COO")
         node.adopt(old.before(node.index))  # the shared subject, and whatever else precedes both
-        node.adopt(c for c in old.after(old.index) if c.word in (*DE, "地", "等") and node.label in ("ATT", "ADV"))
 
 
 def _chain_conjuncts(first: Node, nodes: list[Node]) -> None:
@@ -121,18 +160,30 @@ def _break_before(member: Node, previous: Node, nodes: list[Node]) -> int:
 
 def _give_object_to_complement(node: Node) -> None:
     """In 生 于 北京 and 走 到 门口, the place is the object of the preposition."""
-    if node.label == "CMP" and node.head and node.word in "于於在到至给給向往自" and not node.children:
+    if node.label == "CMP" and node.head and node.word in _POSTVERBAL_PREPOSITIONS and not node.children:
         following = node.head.after(node.index)
         objects = [child for child in following if child.label == "VOB"]
-        if objects and (node.word != "到" or objects[0].source not in ("Pat", "Cont", "Datv", "dCont", "Belg")):
+        if objects and not (node.word == "到" and _is_attained(objects[0], node.head)):
             node.adopt(child for child in following if child.label == "RAD" and child.index < objects[0].index)
             objects[0].attach(node, "POB")
 
 
+def _is_attained(thing: Node, verb: Node) -> bool:
+    return verb.word in _ATTAINING_VERBS or thing.source in ("Pat", "Cont", "Datv", "Belg", "dCont", "ccomp")
+
+
+def _mark_coverb_object(node: Node) -> None:
+    if node.word in COVERBS and node.label in ("ADV", "ATT", "CMP") and not node.labelled("POB", "SBV"):
+        is_copula = node.word in ("为", "為", "作为", "作為") and node.label != "ADV"
+        for thing in [] if is_copula else node.labelled("VOB")[:1]:
+            thing.label = "POB"
+
+
 def _mark_pivot(verb: Node) -> None:
-    """The subject of the clause after 让 or 使 is that verb's pivot."""
+    """The subject of the clause after 让, 使 or 有 is that verb's pivot."""
     objects = verb.labelled("VOB")
-    if verb.word in PIVOT_VERBS and verb.word not in "称稱" and len(objects) == 1 and not verb.labelled("DBL"):
+    takes_pivot = verb.word in EXISTENTIALS or (verb.word in PIVOT_VERBS and verb.word not in ("称", "稱"))
+    if takes_pivot and len(objects) == 1 and not verb.labelled("DBL"):
         for subject in objects[0].labelled("SBV")[:1]:
             if subject.start == objects[0].start and subject.index > verb.index:
                 subject.attach(verb, "DBL")
@@ -140,8 +191,14 @@ def _mark_pivot(verb: Node) -> None:
 
 def _mark_objects(verb: Node) -> None:
     objects = verb.labelled("VOB")
-    if len(objects) > 1 and not verb.labelled("DBL", "IOB"):
-        objects[0].label = "DBL" if verb.word in PIVOT_VERBS and objects[1].tag in ("VV", "VC", "VERB") else "IOB"
+    if len(objects) < 2:
+        return
+    first, second = objects[:2]
+    if first.tag in _VERB_TAGS or verb.labelled("DBL", "IOB"):
+        for later in objects[1:]:
+            later.attach(first, "COO")
+    else:
+        first.label = "DBL" if second.tag in _VERB_TAGS and verb.word not in _TELLING_VERBS else "IOB"
 
 
 def _mark_passive_subject(verb: Node) -> None:

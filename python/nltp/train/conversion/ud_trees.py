@@ -3,16 +3,10 @@
 import re
 
 from ..sentence import Edge, Sentence
-from .lexicon import CONJUNCTIONS, DE, LOCALISERS, PIVOT_VERBS, word_set
+from .lexicon import CONJUNCTIONS, COVERBS, DE, EXISTENTIALS, LOCALISERS, PIVOT_VERBS, SUBORDINATORS, word_set
 from .nodes import Node, link
 from .trees import FINAL, GOVERNOR, PREPOSITION, finish, gather_measure_phrase, is_bracketed
 
-# GSD tags these as verbs even where they are prepositions.
-_COVERBS = word_set(
-    "在 于 於 以 由 用 从 從 自 对 對 向 往 与 與 和 跟 为 為 给 給 随 隨 随着 隨著 据 據 根据 根據 依 依据 依據 按 "
-    "依照 通过 通過 透过 透過 经 經 经过 經過 经由 經由 凭 憑 凭借 憑藉 沿 比 替 作为 作為 至 到 直到 直至 截至 除 "
-    "按照 除了 为了 為了 对于 對於 关于 關於 针对 針對 基于 基於 当 當 因 靠 朝 距 距离 距離 离 離 自从 自從"
-)
 _FULL_VERBS = word_set("想 需要 希望 愿意 願意 喜欢 喜歡")
 _TRAILERS = word_set("的 之 地 得 等 等等 们 們 的话 的話 了 着 著 过 過 般 似的 而已")
 _FUSED = re.compile(
@@ -30,12 +24,14 @@ def ltp_tree_from_ud(sentence: Sentence) -> Sentence | None:
     if nodes is None:
         return None
     for node in nodes:
-        node.label = "WP" if node.source == "punct" else "HED"
+        node.label = "WP" if node.source == "punct" or node.tag == "PUNCT" else "HED"
     for node in nodes:
         if node.head and node.label != "WP":
             node.label = _label_before(node, node.head) if node.precedes_head else _label_after(node, node.head, nodes)
     for node in nodes:
         _demote_coverb(node)
+        _demote_plural_suffix(node)
+        _raise_second_verb(node)
         _give_object_to_linking_verb(node)
         if node.source == "clf":
             gather_measure_phrase(node)
@@ -63,6 +59,8 @@ def _nodes(words: list[str], tags: list[str], tree: list[Edge]) -> list[Node] | 
 def _label_before(node: Node, head: Node) -> str:
     """The label of a word that precedes its head."""
     match node.source.partition(":")[0]:
+        case "csubj" if _is_full_clause(node) and not head.sourced("cop") and head.word not in {"是", *PIVOT_VERBS}:
+            return "COO"
         case "nsubj" | "csubj":
             return "FOB" if node.source.endswith(":pass") else "SBV"
         case "obj" | "iobj":
@@ -76,11 +74,13 @@ def _label_before(node: Node, head: Node) -> str:
         case "mark":
             if node.word == "所":
                 return "LAD"
-            return _preposition_label(node, head) if node.word in _COVERBS and node.tag == "ADP" else "ADV"
+            return _preposition_label(node, head) if node.word in COVERBS and node.tag == "ADP" else "ADV"
         case "cc":
             return "LAD" if node.word in CONJUNCTIONS or head.tag in _NOMINAL and not head.sourced("cop") else "ADV"
         case "advcl" | "xcomp" | "ccomp" | "parataxis" | "conj":
-            return "ADV" if _is_adverbial(node, head) else "COO"
+            return "ADV" if _is_adverbial(node) else "COO"
+        case "acl" if node.source == "acl" and _ends_with_comma(node) and node.sourced("cop"):
+            return "COO"
         case "nmod":
             return "ADV" if _modifies_clause(node, head) else "ATT"
         case "det" | "nummod" | "amod" | "acl" | "compound" | "clf" | "appos" | "flat":
@@ -89,7 +89,18 @@ def _label_before(node: Node, head: Node) -> str:
 
 
 def _preposition_label(node: Node, head: Node) -> str:
+    is_conjunction = node.word in SUBORDINATORS or node.word[0] in "虽雖尽儘"
+    if is_conjunction and (head.tag not in _NOMINAL or head.sourced("cop")):
+        return "ADV"
     return "ADV" if head.source in ("root", "parataxis") else PREPOSITION
+
+
+def _is_full_clause(node: Node) -> bool:
+    return bool(node.sourced("nsubj")) and _ends_with_comma(node)
+
+
+def _ends_with_comma(node: Node) -> bool:
+    return any(child.word in ("，", ",") for child in node.after(node.index))
 
 
 def _modifies_clause(node: Node, head: Node) -> bool:
@@ -99,12 +110,14 @@ def _modifies_clause(node: Node, head: Node) -> bool:
     return is_predicate and not any(child.word in DE for child in node.children)
 
 
-def _is_adverbial(clause: Node, head: Node) -> bool:
+def _is_adverbial(clause: Node) -> bool:
     """Whether a clause before its head is a phrase that modifies it, rather than the first of a chain."""
     for marker in clause.sourced("mark", "case", "mark:adv", "acl"):
-        if marker.word in (LOCALISERS | {"地"} if marker.index > clause.index else _COVERBS - {"因"}):
+        if marker.word in (LOCALISERS | {"地"} if marker.index > clause.index else COVERBS - {"因"}):
             return True
-    if clause.word in _COVERBS and not clause.sourced("cop"):
+    if clause.word in ("为", "為") and _ends_with_comma(clause):  # a copula, unless it introduces a purpose
+        return not clause.before(clause.index) and not clause.sourced("obj")
+    if clause.word in COVERBS and not clause.sourced("cop"):
         return True
     return clause.tag != "VERB" and not clause.sourced("nsubj", "cop", "punct")
 
@@ -119,6 +132,8 @@ def _label_after(node: Node, head: Node, nodes: list[Node]) -> str:
             return "RAD" if relation != "vocative" else "COO"
         case "mark" | "case":
             return FINAL if node.word in LOCALISERS - {"来", "來", "起"} or head.tag in _NOMINAL else "CMP"
+        case "acl" if node.tag == "VERB":
+            return "COO"
         case "clf" | "flat" | "acl" | "nmod" | "nummod" | "det" | "amod":
             return FINAL if head.tag != "VERB" or node.word in LOCALISERS else "CMP"
         case "appos":
@@ -143,7 +158,7 @@ def _open_complement_label(node: Node, head: Node) -> str:
     if any(child.word == "得" for child in head.children):
         return "CMP"
     has_object = any(child.index < node.index for child in head.sourced("obj"))
-    if has_object and head.word in ("有", "没有", "沒有"):
+    if has_object and head.word in EXISTENTIALS:
         head.sourced("obj")[0].label = "DBL"
         return "VOB"
     is_serial = has_object or head.word in ("去", "来", "來") or node.sourced("mark")
@@ -152,7 +167,7 @@ def _open_complement_label(node: Node, head: Node) -> str:
 
 def _demote_coverb(node: Node) -> None:
     """Make a preposition of a verb such as 在 or 由, which GSD may even put above the main verb."""
-    if node.word not in _COVERBS or node.tag != "VERB":
+    if node.word not in COVERBS or node.tag != "VERB":
         return
     objects = node.labelled("VOB")
     if node.word in ("由", "以", "经由", "經由") and objects and objects[-1].source in ("ccomp", "xcomp"):
@@ -165,10 +180,22 @@ def _demote_coverb(node: Node) -> None:
             verb.adopt(node.children)
             agents[0].attach(node, "POB")
     elif node.label == "ADV" and node.head and objects:
-        objects[0].label = "POB"
-        for other in objects[1:]:
-            other.label = "CMP"
         node.head.adopt(node.before(node.index))
+
+
+def _demote_plural_suffix(node: Node) -> None:
+    if node.word in ("们", "們") and (nouns := node.before(node.index)) and nouns[-1].label == "ATT":
+        nouns[-1].replace_head("RAD")
+        nouns[-1].adopt(node.children)
+
+
+def _raise_second_verb(node: Node) -> None:
+    """In 有 人 赞成, UD makes the last verb modify the noun. In LTP it follows on from the first verb."""
+    noun = node.head
+    if node.source == "acl" and node.label == "COO" and noun and noun.head and noun.label == "VOB":
+        if noun.head.word in EXISTENTIALS:
+            noun.label, node.label = "DBL", "VOB"
+        node.attach(noun.head)
 
 
 def _give_object_to_linking_verb(node: Node) -> None:
