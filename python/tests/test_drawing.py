@@ -1,0 +1,283 @@
+"""The drawing code and both pages that use it, in headless Chromium."""
+
+import json
+import shutil
+import struct
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from drawing_documents import long_document, plain_document, short_document, span, tangled_document
+
+playwright = pytest.importorskip("playwright.sync_api", reason="the drawing's tests need the playwright package")
+expect = playwright.expect
+
+ROOT = Path(__file__).parents[2]
+ASSETS = ROOT / "core/assets"
+URL = "http://localhost/nltp/"  # never contacted: every request is answered by a route
+BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1><!--"
+
+# Judges the rendered shapes, not the layout's own numbers.
+FIND_COLLISIONS = """(drawing) => {
+  const problems = [];
+  const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+  const labels = [...drawing.querySelectorAll(".nltp-label, .nltp-word")].map((node) => {
+    const [box, text] = [...node.children].map((child) => child.getBBox());
+    if (text.width > box.width) problems.push(`${node.textContent} overflows`);
+    if (box.x < 0 || box.y < 0 || box.x + box.width > drawing.width.baseVal.value) problems.push("cut off");
+    return { node, box };
+  });
+  labels.forEach((a, index) => labels.slice(0, index).forEach((b) => {
+    if (overlap(a.box, b.box)) problems.push(`${a.node.textContent} covers ${b.node.textContent}`);
+  }));
+  const visited = new Map();
+  for (const line of drawing.querySelectorAll(".nltp-line")) {
+    const others = labels.filter(({ node }) => node.parentNode !== line.parentNode);
+    let previous;
+    for (let at = 0, length = line.getTotalLength(); at < length; at += 8) {
+      const { x, y } = line.getPointAtLength(at);
+      const hit = others.find(({ box }) => overlap(box, { x: x - 1, y: y - 1, width: 2, height: 2 }));
+      if (hit) problems.push(`an arc crosses ${hit.node.textContent}`);
+      // Arcs may cross at right angles, but may not run along each other.
+      const cell = x === previous?.x ? `| ${x} ${y >> 3}` : y === previous?.y ? `- ${x >> 3} ${y}` : null;
+      if (cell && (visited.get(cell) ?? line) !== line) problems.push(`two arcs share ${cell}`);
+      visited.set(cell, line);
+      previous = { x, y };
+    }
+  }
+  return problems;
+}"""
+
+
+def fill(template, documents=()):
+    script = "".join((ASSETS / name).read_text("utf-8") for name in ("layout.js", "draw.js", "viewer.js"))
+    lines = "\n".join(json.dumps(document, ensure_ascii=False) for document in documents)
+    return (
+        template.read_text("utf-8")
+        .replace("/*STYLE*/", (ASSETS / "draw.css").read_text("utf-8"))
+        .replace("/*SCRIPT*/", script)
+        .replace("/*LABELS*/", (ASSETS / "labels.json").read_text("utf-8"))
+        .replace("/*DOCUMENTS*/", lines.replace("<", "\\u003c"))
+    )
+
+
+@pytest.fixture
+def to_html():
+    return lambda *documents: fill(ASSETS / "document.html", documents)
+
+
+@pytest.fixture
+def server_html():
+    return fill(ROOT / "python/nltp/serve/page.html")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        pytest.skip("the drawing's tests need chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test then fails if the page raises an error or requests anything that has no mock."""
+    pages, faults = [], []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def visit(html, **options):
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.route("**/*", refuse)
+        page.route(URL, lambda route: route.fulfill(body=html, content_type="text/html; charset=utf-8"))
+        page.goto(URL)
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+def label(page, layer, name):
+    return page.locator(f'[data-layer="{layer}"][data-label="{name}"]').first
+
+
+def tagged(*tags):
+    document = plain_document(["词"] * len(tags))
+    for word, tag in zip(document["sentences"][0]["words"], tags, strict=True):
+        word["pos"] = tag
+    return document
+
+
+def export(page, kind):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=kind).click()
+    assert download.value.suggested_filename == f"sentence-1.{kind.lower()}"
+    return download.value.path().read_bytes()
+
+
+@pytest.mark.parametrize("make", [long_document, tangled_document])
+def test_nothing_collides_on_sixty_words(visit, to_html, make):
+    page = visit(to_html(make()))
+    expect(page.locator(".nltp-word")).to_have_count(60)
+    expect(page.locator(".nltp-sdp .nltp-arc")).to_have_count(len(make()["sentences"][0]["edges"]))
+    assert page.locator(".nltp-drawing").evaluate(FIND_COLLISIONS) == []
+
+
+def test_layers_switch_off_and_on(visit, to_html):
+    page = visit(to_html(short_document()))
+    for layer in ("pos", "ner", "dep", "sdp", "srl"):
+        expect(page.locator(f"g.nltp-{layer}")).to_have_count(1)
+        page.click(f"button.nltp-{layer}")
+        expect(page.locator(f"g.nltp-{layer}")).to_have_count(0)
+    expect(page.locator(".nltp-word")).to_have_count(8)
+    page.click("button.nltp-dep")
+    expect(page.locator(".nltp-arc")).to_have_count(8)
+
+
+def test_absent_tasks_have_no_switch(visit, to_html):
+    page = visit(to_html(tagged("n", "v")))
+    expect(page.locator(".nltp-switch:visible")).to_have_text(["词性 Tags"])
+
+
+def test_hovering_a_word_lights_its_arcs(visit, to_html):
+    page = visit(to_html(short_document()))
+    page.hover('[data-word="2"]')
+    expect(page.locator(".nltp-arc.nltp-lit")).to_have_text(["DBL", "DATV", "AGT", "AGT"])
+    page.mouse.move(0, 0)
+    expect(page.locator(".nltp-lit")).to_have_count(0)
+
+
+def test_a_phone_taps_and_scrolls_only_the_drawing_sideways(visit, to_html):
+    page = visit(to_html(long_document()), **PHONE)
+    page.tap('[data-word="0"]')
+    expect(page.locator(".nltp-arc.nltp-lit")).to_have_text(["ADV", "mRELA"])
+    label(page, "pos", "c").tap()
+    expect(page.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_labels_explain_themselves(visit, to_html):
+    page = visit(to_html(long_document()))
+    for layer, name, meaning in [("dep", "SBV", "主谓关系subject"), ("sdp", "rEXP", "experiencer; reversed")]:
+        label(page, layer, name).hover()
+        expect(page.get_by_role("tooltip")).to_contain_text(meaning)
+
+
+@pytest.mark.parametrize(
+    ("tags", "meanings"),
+    [
+        (("nt", "wp"), ["time noun"]),
+        (("nt", "w"), ["organisation's name"]),
+        (("nt", "v"), ["time noun", "organisation's name"]),
+        (("constructor",), ["a label of this model's own"]),
+    ],
+)
+def test_the_other_tags_decide_what_a_tag_means(visit, to_html, tags, meanings):
+    page = visit(to_html(tagged(*tags)))
+    label(page, "pos", tags[0]).hover()
+    expect(page.locator(".nltp-tip .nltp-english")).to_have_text(meanings)
+
+
+def test_offsets_count_code_points_and_may_fall_inside_a_word(visit, to_html):
+    document = plain_document(["𠮷", "𠮷野家", "。", "😀"])
+    sentence = document["sentences"][0]
+    del sentence["words"][-1]
+    sentence["end"] = 5
+    sentence["entities"] = [span(sentence["words"], "Nh", 1, 2) | {"text": "𠮷野", "end": 3}]
+    page = visit(to_html(document))
+    expect(page.locator(".nltp-text")).to_have_text("𠮷𠮷野家。")
+    mark_end = page.locator(".nltp-mark").evaluate("(mark) => mark.getBBox().x + mark.getBBox().width")
+    text_end = page.locator('[data-word="1"] text').evaluate("(text) => text.getStartPositionOfChar(3).x")
+    assert mark_end == pytest.approx(text_end, abs=1)
+
+
+def test_markup_is_shown_as_text(visit, to_html):
+    document = plain_document([MARKUP])
+    document["sentences"][0]["words"][0]["pos"] = MARKUP
+    page = visit(to_html(document))
+    page.hover(".nltp-label")
+    expect(page.locator(".nltp-text, .nltp-word, .nltp-label, .nltp-tip b")).to_have_text([MARKUP] * 4)
+    assert page.evaluate("window.ran") is None
+    assert MARKUP in ElementTree.fromstring(export(page, "SVG")).itertext()
+
+
+def test_exports_stand_alone(visit, to_html):
+    page = visit(to_html(long_document()), color_scheme="dark")
+    picture = ElementTree.fromstring(export(page, "SVG"))
+    assert {"哈尔滨", "SBV", "ARGM-TMP"} <= set(picture.itertext())
+    assert picture[0].get("fill") == "rgb(26, 30, 38)"
+    assert all(text.get("fill").startswith("rgb(") for text in picture.iterfind(".//{*}text"))
+    png = export(page, "PNG")
+    assert png.startswith(b"\x89PNG")
+    assert struct.unpack(">II", png[16:24]) == (2 * int(picture.get("width")), 2 * int(picture.get("height")))
+
+
+def test_thousands_of_sentences_are_drawn_only_near_the_screen(visit, to_html):
+    page = visit(to_html(*[short_document()] * 3000))
+    cards = page.locator(".nltp-card")
+    expect(cards.first.locator("svg")).to_be_visible()
+    count = cards.count()
+    assert count < 3000
+    cards.last.scroll_into_view_if_needed()
+    expect(cards.nth(count)).to_be_attached()
+    expect(cards.first.locator("svg")).to_have_count(0)
+    assert 0 < page.locator("svg").count() < 20
+
+
+def test_an_empty_document_says_so(visit, to_html):
+    expect(visit(to_html({"text": "", "sentences": []})).get_by_text("No sentences")).to_be_visible()
+
+
+def test_copies_in_a_notebook_leave_each_other_and_the_page_alone(visit, to_html):
+    host = "<!doctype html><button id=host>run</button>"
+    snapshot = """() => [Object.keys(window), ...[document.documentElement, document.body, host].map((node) => {
+      const { margin, color, background, font, colorScheme } = getComputedStyle(node);
+      return [margin, color, background, font, colorScheme];
+    })]"""
+    page = visit(host + f"<div>{to_html(short_document())}</div>" * 2)
+    assert page.evaluate(snapshot) == visit(host).evaluate(snapshot)
+    page.bring_to_front()
+    expect(page.locator("g.nltp-dep")).to_have_count(2)
+    page.locator("button.nltp-dep").first.click()
+    expect(page.locator("g.nltp-dep")).to_have_count(1)
+
+
+def test_the_server_page_draws_the_answer(visit, server_html):
+    page = visit(server_html)
+    page.route(URL + "analyze", lambda route: route.fulfill(json=short_document()))
+    with page.expect_request(URL + "analyze") as request:
+        page.get_by_role("button", name="兼语句").click()
+    assert (request.value.method, request.value.post_data_json) == ("POST", {"text": short_document()["text"]})
+    expect(page.locator(".nltp-word")).to_have_count(8)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda route: route.fulfill(status=413, json={"detail": MARKUP}), MARKUP),
+        (lambda route: route.fulfill(status=502, body="Bad gateway"), "HTTP 502"),
+        (lambda route: route.abort(), "cannot be reached"),
+    ],
+    ids=["detail", "not-json", "no-answer"],
+)
+def test_the_server_page_shows_an_error_and_recovers(visit, server_html, answer, message):
+    page = visit(server_html)
+    page.route(URL + "analyze", answer)
+    page.fill("#text", "你好")
+    page.click("#submit")
+    expect(page.get_by_role("alert")).to_contain_text(message)
+    page.route(URL + "analyze", lambda route: route.fulfill(json=short_document()))
+    page.press("#text", "Control+Enter")
+    expect(page.locator(".nltp-drawing")).to_be_visible()
+    expect(page.locator("#error")).to_be_hidden()
