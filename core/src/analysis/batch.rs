@@ -1,0 +1,141 @@
+//! Batches pieces by length, runs the encoder, and finds the words.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::pieces::{Piece, Words};
+use crate::decode::spans::{PLACES, Rule, SpanScores, best_spans};
+use crate::dictionary::choice::choose;
+use crate::dictionary::{Labels, Match};
+use crate::model::network::{Network, Selection, Vectors, push_length};
+use crate::model::scheme::Head;
+use crate::model::vocabulary::Vocabulary;
+use crate::text::units::Unit;
+use crate::{Error, Result};
+
+/// The start and end tokens.
+const FRAME_ROWS: usize = 2;
+
+/// Batches of at most `rows` rows, longest first so that the last to finish are quick. A small call is still spread
+/// over all `workers`.
+pub fn batches(pieces: &[Piece], rows: usize, workers: usize) -> Vec<Vec<usize>> {
+    const FEWEST_ROWS: usize = 128;
+    let size = |index: usize| pieces[index].units.len() + FRAME_ROWS;
+    let total: usize = (0..pieces.len()).map(size).sum();
+    let limit = (total / workers + total / (8 * workers)).clamp(FEWEST_ROWS, rows);
+    let mut order: Vec<_> = (0..pieces.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(size(index)));
+    let (mut batches, mut filled): (Vec<Vec<usize>>, _) = (Vec::new(), 0);
+    for index in order {
+        match batches.last_mut() {
+            Some(batch) if filled + size(index) <= limit => batch.push(index),
+            _ => {
+                batches.push(vec![index]);
+                filled = 0;
+            }
+        }
+        filled += size(index);
+    }
+    batches
+}
+
+/// Does `work` on a batch or, where a device runs out of memory, on each half of it.
+pub fn halving<R>(members: &[usize], work: &impl Fn(&[usize]) -> Result<R>) -> Result<Vec<R>> {
+    match work(members) {
+        Err(Error::OutOfMemory(_)) if members.len() > 1 => {
+            let (first, second) = members.split_at(members.len() / 2);
+            Ok(halving(first, work)?.into_iter().chain(halving(second, work)?).collect())
+        }
+        result => Ok(vec![result?]),
+    }
+}
+
+pub struct Cut {
+    pub units: Range<usize>,
+    pub bytes: Range<usize>,
+    /// If the word is a dictionary entry.
+    pub labels: Option<Arc<Labels>>,
+}
+
+pub struct Segmented {
+    /// The piece's index in the call.
+    pub piece: usize,
+    /// The row of the start token, which stands for the root. The units' rows follow.
+    pub root_row: usize,
+    pub words: Vec<Cut>,
+}
+
+impl Segmented {
+    /// A word is represented by its first unit.
+    pub fn word_rows(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().map(|word| self.root_row + 1 + word.units.start)
+    }
+}
+
+/// Pieces that have been through the encoder, and their words.
+pub struct Batch {
+    pub vectors: Vectors,
+    /// All of the rows.
+    pub rows: Selection,
+    pub members: Vec<Segmented>,
+}
+
+impl Batch {
+    pub fn encode(
+        members: &[usize],
+        pieces: &[Piece],
+        texts: &[&str],
+        vocabulary: &Vocabulary,
+        network: &Network,
+        seg: &Head,
+    ) -> Result<Self> {
+        let (mut tokens, mut shapes, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rows, mut segmented) = (Selection::default(), Vec::new());
+        for &index in members {
+            let (piece, root_row) = (&pieces[index], tokens.len());
+            vocabulary.push_rows(&piece.units, texts[piece.text], &mut tokens, &mut shapes);
+            push_length(&mut groups, tokens.len() - root_row);
+            rows.push(root_row..tokens.len());
+            segmented.push(Segmented { piece: index, root_row, words: Vec::new() });
+        }
+        let vectors = network.encode(&tokens, &shapes, &groups)?;
+
+        let has_open_words = members.iter().any(|&index| matches!(pieces[index].words, Words::Open(_)));
+        let scores = has_open_words.then(|| network.tags(seg, &vectors, &rows, PLACES.len())).transpose()?;
+        for member in &mut segmented {
+            let piece = &pieces[member.piece];
+            member.words = match &piece.words {
+                Words::Given(words) => {
+                    words.iter().cloned().map(|(units, bytes)| Cut { units, bytes, labels: None }).collect()
+                }
+                Words::Open(matches) => {
+                    let scores = &scores.as_deref().unwrap_or_default()[(member.root_row + 1) * PLACES.len()..];
+                    segment(&piece.units, matches, SpanScores { scores, has_outside: false, kinds: 1 })
+                }
+            };
+        }
+        Ok(Self { vectors, rows, members: segmented })
+    }
+}
+
+/// The best words that keep white space between words, and dictionary entries whole.
+fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
+    let mut rules = vec![Rule::Free; units.len() + 1];
+    for (pair, rule) in units.windows(2).zip(&mut rules[1..]) {
+        if pair[0].end() < pair[1].start() || pair[0].stands_alone() || pair[1].stands_alone() {
+            *rule = Rule::Apart;
+        }
+    }
+    let entries = choose(matches, units.len(), |span| scores.regret(span));
+    for Match { units, .. } in &entries {
+        rules[units.clone()].fill(Rule::Joined);
+        (rules[units.start], rules[units.end]) = (Rule::Apart, Rule::Apart);
+    }
+    let mut entries = entries.into_iter().peekable();
+    let cut = |(span, _): (Range<usize>, usize)| Cut {
+        bytes: units[span.start].start()..units[span.end - 1].end(),
+        labels: entries.next_if(|entry| entry.units == span).map(|entry| entry.labels),
+        units: span,
+    };
+    best_spans(scores, &rules[..units.len()]).into_iter().map(cut).collect()
+}

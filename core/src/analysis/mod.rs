@@ -1,0 +1,11 @@
+//! From texts to documents: pieces, then batches, then the encoder, then each head's scores and decoder.
+
+mod assembly;
+mod batch;
+mod layers;
+mod pieces;
+
+pub use assembly::documents;
+pub use batch::{Batch, batches, halving};
+pub use layers::analyze;
+pub use pieces::{Piece, join_words, pieces_of_text};

@@ -1,0 +1,84 @@
+//! Pieces: the sentences that the encoder reads, with those longer than its window cut up.
+
+use std::ops::Range;
+
+use crate::dictionary::{Dictionary, Match};
+use crate::text::characters::{is_digit, is_letter};
+use crate::text::sentences::{self, SplitOptions, cut_quality};
+use crate::text::units::{Unit, push_units, units};
+use crate::{Error, Result};
+
+pub struct Piece {
+    /// The index of its text in the call.
+    pub text: usize,
+    /// Whether it goes on with the sentence of the piece before.
+    pub continues: bool,
+    pub units: Vec<Unit>,
+    pub words: Words,
+}
+
+pub enum Words {
+    /// To be found, given these dictionary matches.
+    Open(Vec<Match>),
+    /// The caller's, each as units of the piece and bytes of the text.
+    Given(Vec<(Range<usize>, Range<usize>)>),
+}
+
+/// No cut, between sentences or within one, falls inside a dictionary entry.
+pub fn pieces_of_text(index: usize, text: &str, split: bool, window: usize, dictionary: &Dictionary) -> Vec<Piece> {
+    let units = units(text);
+    let matches = dictionary.find(text, &units);
+    let mut in_entry = vec![false; units.len() + 1];
+    matches.iter().for_each(|found| in_entry[found.units.start + 1..found.units.end].fill(true));
+    let sentences = if split { sentences::split(text, &units, &SplitOptions::default()) } else { Vec::new() };
+    let ends = sentences.iter().map(|sentence| sentence.end).filter(|&end| !in_entry[end]).chain([units.len()]);
+
+    let (mut pieces, mut start, mut matches) = (Vec::new(), 0, matches.into_iter().peekable());
+    for end in ends {
+        let quality = |at: usize| if in_entry[at] { 0 } else { cut_quality(&units, at) };
+        for range in sentences::pieces(start..end, window, |_| 1, quality) {
+            let inside = std::iter::from_fn(|| matches.next_if(|found| found.units.start < range.end))
+                .filter(|found| found.units.end <= range.end)
+                .map(|found| Match { units: found.units.start - range.start..found.units.end - range.start, ..found });
+            let words = Words::Open(inside.collect());
+            pieces.push(Piece { text: index, continues: range.start > start, units: units[range].to_vec(), words });
+        }
+        start = end;
+    }
+    pieces
+}
+
+/// A sentence of given words as its text, with a space only between Latin words and numbers, and as pieces.
+pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Result<(String, Vec<Piece>)> {
+    let is_alphanumeric = |c: char| is_letter(c) || is_digit(c);
+    let (mut text, mut units, mut spans) = (String::new(), Vec::new(), Vec::new());
+    for (number, word) in words.iter().map(AsRef::as_ref).enumerate() {
+        if text.ends_with(is_alphanumeric) && word.starts_with(is_alphanumeric) {
+            text.push(' ');
+        }
+        let (first, start) = (units.len(), text.len());
+        push_units(word, start, &mut units);
+        if units.len() == first {
+            return Err(Error::BlankWord { sentence: index, word: number });
+        }
+        // The encoder reads only the start of a word longer than its window. The result has all of it.
+        units.truncate(first + window);
+        text.push_str(word);
+        spans.push((first..units.len(), start..text.len()));
+    }
+    let size = |word: usize| spans[word].0.len();
+    let ranges = sentences::pieces(0..spans.len(), window, size, |word| cut_quality(&units, spans[word].0.start));
+    let pieces = ranges.into_iter().map(|range| {
+        let (first, end) = (spans[range.start].0.start, spans[range.end - 1].0.end);
+        let given =
+            spans[range.clone()].iter().map(|(units, bytes)| (units.start - first..units.end - first, bytes.clone()));
+        Piece {
+            text: index,
+            continues: range.start > 0,
+            units: units[first..end].to_vec(),
+            words: Words::Given(given.collect()),
+        }
+    });
+    let pieces = pieces.collect();
+    Ok((text, pieces))
+}

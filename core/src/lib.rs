@@ -1,0 +1,35 @@
+//! All of nltp's behaviour. Bindings convert arguments and results, and hold no logic.
+//!
+//! Text flows one way: `text` (units and sentences), `analysis` (pieces and batches), `model` (the network's scores),
+//! `decode`, `document`, `format`.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod analysis;
+mod decode;
+mod dictionary;
+mod document;
+mod error;
+mod format;
+mod ltp;
+mod model;
+mod options;
+mod staged;
+#[cfg(test)]
+mod testing;
+mod text;
+pub mod training;
+mod workers;
+
+pub use dictionary::{Entry, LONGEST_ENTRY};
+pub use document::{Document, Edge, Frame, Sentence, Span, Text, Word};
+pub use error::{Error, ErrorKind, Result};
+pub use format::html::{html_frame, with_drawing_code};
+pub use ltp::Ltp;
+pub use nltp_torch::cache_folder;
+pub use options::{Device, Options, Request, Task};
+pub use staged::Hidden;
+pub use text::offsets::{OffsetUnit, Offsets};
+pub use text::sentences::SplitOptions;
+pub use text::{LONGEST_TEXT, sentences};

@@ -1,0 +1,224 @@
+//! [`Ltp`]: an opened model with a scheme, workers and a dictionary.
+
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::{fmt, fs};
+
+use nltp_torch::Runtime;
+
+use crate::analysis::{self, Batch, Piece};
+use crate::decode::spans::PLACES;
+use crate::dictionary::Dictionary;
+use crate::dictionary::file::{self, KnownLabels};
+use crate::model::files::{ModelFiles, damaged};
+use crate::model::manifest::Manifest;
+use crate::model::network::Network;
+use crate::model::scheme::Scheme;
+use crate::text::check_length;
+use crate::workers::Workers;
+use crate::{Device, Document, Entry, Error, Options, Request, Result, Task, Text};
+
+pub(crate) struct Model {
+    pub manifest: Manifest,
+    pub network: Network,
+    pub scheme: Scheme,
+}
+
+/// An opened model. One serves any number of threads, and goes on working in a child after `fork`.
+pub struct Ltp {
+    pub(crate) model: Arc<Model>,
+    pub(crate) workers: Workers,
+    dictionary: RwLock<Dictionary>,
+}
+
+impl fmt::Debug for Ltp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = f.debug_struct("Ltp");
+        fields.field("model", &self.name()).field("scheme", &self.scheme()).field("device", &self.device()).finish()
+    }
+}
+
+/// Opening a model, and what it is.
+impl Ltp {
+    /// Opens the built-in `small` model with the `ltp` scheme.
+    pub fn new() -> Result<Self> {
+        Self::with_options(&Options::default())
+    }
+
+    /// Opens a model. Its TorchScript file is a program: open only models that you trust.
+    pub fn with_options(options: &Options) -> Result<Self> {
+        let files = ModelFiles::read(&options.model)?;
+        let manifest = files.manifest(&options.model)?;
+        let runtime = Runtime::get(options.libtorch.as_deref())?;
+        let workers = Workers::new(runtime, options.threads)?;
+        let model = workers.run(|| {
+            let network = Network::load(runtime, &files.network, options.device).map_err(|error| match error {
+                Error::Engine(cause) => damaged(&options.model, format!("libtorch cannot load it: {cause}")),
+                other => other,
+            })?;
+            Ok(Model { scheme: Scheme::new(&options.scheme, &manifest, &network)?, manifest, network })
+        })?;
+        Ok(Self { model: Arc::new(model), workers, dictionary: RwLock::default() })
+    }
+
+    /// The model's name, from its manifest.
+    pub fn name(&self) -> &str {
+        &self.model.manifest.name
+    }
+
+    /// The scheme's name.
+    pub fn scheme(&self) -> &str {
+        &self.model.scheme.name
+    }
+
+    /// The scheme's tasks.
+    pub fn tasks(&self) -> Vec<Task> {
+        self.model.scheme.tasks().collect()
+    }
+
+    /// The device in use, which is never `Auto`.
+    pub fn device(&self) -> Device {
+        self.model.network.device
+    }
+
+    /// How many workers there are.
+    pub fn threads(&self) -> usize {
+        self.workers.threads
+    }
+}
+
+/// Analysis.
+impl Ltp {
+    /// Splits a text into sentences and runs every task of the scheme.
+    pub fn analyze(&self, text: &str) -> Result<Document> {
+        Ok(self.analyze_batch(&[text], Request::default())?.remove(0))
+    }
+
+    /// A document for each text. Many texts in one call are much faster than a call for each, with the same results.
+    pub fn analyze_batch(&self, texts: &[impl AsRef<str>], request: Request) -> Result<Vec<Document>> {
+        let texts: Vec<_> = texts.iter().map(AsRef::as_ref).collect();
+        self.run(&texts, &self.pieces_of_texts(&texts, request)?, request)
+    }
+
+    /// A one-sentence document for each list of words, which stay as they are. The dictionary is not used.
+    pub fn analyze_words<W: AsRef<str>>(
+        &self,
+        sentences: &[impl AsRef<[W]>],
+        request: Request,
+    ) -> Result<Vec<Document>> {
+        let (texts, pieces) = self.pieces_of_words(sentences)?;
+        self.run(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &pieces, request)
+    }
+
+    /// Just a text's words.
+    pub fn cut<'a>(&self, text: &'a str) -> Result<Vec<&'a str>> {
+        let documents = self.analyze_batch(&[text], Request::tasks(&[]))?;
+        Ok(documents.iter().flat_map(Document::words).map(|word| &text[word.start..word.end]).collect())
+    }
+
+    fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
+        let Model { manifest, network, scheme } = &*self.model;
+        let heads = scheme.heads(request.tasks, manifest)?;
+        let analysed =
+            self.encode(texts, pieces, request, |batch| analysis::analyze(&batch, pieces, texts, network, heads))?;
+        Ok(analysis::documents(texts, pieces, analysed.into_iter().flatten(), heads))
+    }
+
+    /// Runs the encoder on the workers, and hands each batch to `then` there.
+    pub(crate) fn encode<R: Send>(
+        &self,
+        texts: &[&str],
+        pieces: &[Piece],
+        request: Request,
+        then: impl Fn(Batch) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let Model { manifest, network, scheme } = &*self.model;
+        let seg = scheme.heads(None, manifest)?.seg;
+        let batches = analysis::batches(pieces, network.batch_rows(), self.workers.threads);
+        let results = self.workers.map(batches, request.interrupted, |members| {
+            analysis::halving(&members, &|members| {
+                then(Batch::encode(members, pieces, texts, &manifest.vocabulary, network, seg)?)
+            })
+        })?;
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    pub(crate) fn pieces_of_texts(&self, texts: &[&str], request: Request) -> Result<Vec<Piece>> {
+        const TEXTS_PER_JOB: usize = 256;
+        const BYTES_NOT_WORTH_A_JOB: usize = 1 << 14;
+        texts.iter().enumerate().try_for_each(|(index, text)| check_length(index, text.len()))?;
+        let (window, split) = (self.model.manifest.window, request.split);
+        let prepare = |first: usize| {
+            let _no_fork = nltp_torch::hold_off_fork();
+            let dictionary = self.dictionary.read().unwrap_or_else(PoisonError::into_inner);
+            let chunk = texts.iter().enumerate().skip(first).take(TEXTS_PER_JOB);
+            Ok(chunk
+                .flat_map(|(index, text)| analysis::pieces_of_text(index, text, split, window, &dictionary))
+                .collect())
+        };
+        if texts.len() <= TEXTS_PER_JOB && texts.iter().map(|text| text.len()).sum::<usize>() < BYTES_NOT_WORTH_A_JOB {
+            return prepare(0);
+        }
+        let jobs = (0..texts.len()).step_by(TEXTS_PER_JOB).collect();
+        Ok(self.workers.map(jobs, request.interrupted, prepare)?.into_iter().flatten().collect())
+    }
+
+    pub(crate) fn pieces_of_words<W: AsRef<str>>(
+        &self,
+        sentences: &[impl AsRef<[W]>],
+    ) -> Result<(Vec<String>, Vec<Piece>)> {
+        let (mut texts, mut pieces) = (Vec::new(), Vec::new());
+        for (index, words) in sentences.iter().map(AsRef::as_ref).enumerate() {
+            check_length(index, words.iter().map(|word| word.as_ref().len()).sum())?;
+            let (text, more) = analysis::join_words(index, words, self.model.manifest.window)?;
+            texts.push(text);
+            pieces.extend(more);
+        }
+        Ok((texts, pieces))
+    }
+}
+
+/// The dictionary. It may be changed while other threads analyse.
+impl Ltp {
+    /// Makes a word come out whole: `ltp.add_word("东西快线")`, or an [`Entry`] with a tag and an entity label.
+    pub fn add_word(&self, entry: impl Into<Entry>) -> Result<()> {
+        self.add_words([entry])
+    }
+
+    /// Adds all of the entries or, if one is invalid, none.
+    pub fn add_words(&self, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Result<()> {
+        let entries: Vec<Entry> = entries.into_iter().map(Into::into).collect();
+        entries.iter().try_for_each(Entry::check)?;
+        self.change_dictionary(|dictionary| entries.into_iter().for_each(|entry| dictionary.insert(entry)));
+        Ok(())
+    }
+
+    /// Adds the entries of a UTF-8 file, `word [frequency] [tag] [entity]` a line, or none if a line is invalid.
+    pub fn init_dict(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, scheme) = (path.as_ref(), &self.model.scheme);
+        let bytes = fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?;
+        let tags: &[Text] = scheme.head(Task::Pos).map_or(&[], |head| &head.labels);
+        let entities = scheme.head(Task::Ner).into_iter();
+        let entities =
+            entities.flat_map(|head| (0..head.labels.len() / PLACES.len()).map(|kind| head.kind(kind, PLACES.len())));
+        let entries = file::parse(&bytes, path, &KnownLabels::new(tags, entities.collect()))?;
+        self.change_dictionary(|dictionary| entries.into_iter().for_each(|entry| dictionary.insert(entry)));
+        Ok(())
+    }
+
+    /// Removes an entry, and says whether there was one.
+    pub fn remove_word(&self, word: &str) -> bool {
+        self.change_dictionary(|dictionary| dictionary.remove(word))
+    }
+
+    /// Every entry, half-width and in no order.
+    pub fn entries(&self) -> Vec<Entry> {
+        let _no_fork = nltp_torch::hold_off_fork();
+        self.dictionary.read().unwrap_or_else(PoisonError::into_inner).entries()
+    }
+
+    fn change_dictionary<R>(&self, change: impl FnOnce(&mut Dictionary) -> R) -> R {
+        let _no_fork = nltp_torch::hold_off_fork();
+        change(&mut self.dictionary.write().unwrap_or_else(PoisonError::into_inner))
+    }
+}

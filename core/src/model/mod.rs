@@ -1,0 +1,7 @@
+//! A model: its folder, its manifest, and the network that libtorch runs.
+
+pub(crate) mod files;
+pub(crate) mod manifest;
+pub(crate) mod network;
+pub(crate) mod scheme;
+pub(crate) mod vocabulary;
