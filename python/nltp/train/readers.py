@@ -134,6 +134,11 @@ def _rejoined(tokens: list[str], entities: list[Span]) -> Sentence:
     )
 
 
+def read_text(path: Path) -> Iterator[Sentence]:
+    """Unlabelled paragraphs, one a line."""
+    return (Sentence([row.text]) for row in _rows(path) if row.text)
+
+
 def read_words(path: Path) -> Iterator[Sentence]:
     """A sentence a line, with white space between its words."""
     return (Sentence(row.text.split()) for row in _rows(path) if row.text)
@@ -210,8 +215,17 @@ def read_frames(path: Path) -> Iterator[Sentence]:
 READERS: dict[str, Callable[[Path], Iterator[Sentence]]] = {
     "conllu": read_conllu,
     "bio": read_bio,
+    "text": read_text,
     "words": read_words,
     "tagged": read_tagged,
     "role-columns": read_role_columns,
     "frames": read_frames,
 }
+_FORMAT_OF_SUFFIX = {".conllu": "conllu", ".bio": "bio", ".bioes": "bio", ".bmes": "bio", ".jsonl": "frames"}
+
+
+def format_of(file: str, given: str | None) -> str:
+    format = given or _FORMAT_OF_SUFFIX.get(Path(file).suffix.lower())
+    if format not in READERS:
+        raise DataError(f"give {file} a format among {', '.join(READERS)}")
+    return format

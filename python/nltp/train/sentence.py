@@ -38,3 +38,6 @@ class Sentence:
     tree: list[Edge] | None = None  # one edge per word, in word order
     graph: list[Edge] | None = None
     frames: list[Frame] | None = None
+
+
+UNSURE = "?"  # the label of a span that may or may not be an entity, and so is not learnt from

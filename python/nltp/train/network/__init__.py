@@ -1,0 +1,77 @@
+"""The network: one shared encoder and its heads, written so that the same code trains and is scripted."""
+
+import torch
+from pydantic import BaseModel
+from torch import Tensor, nn
+
+from ..recipe import EncoderShape, HeadShape, LocalShape, Scheme, task_of
+from .bert import BertEncoder, BertShape
+from .heads import EntityTagger, Parser, RoleLabeler, Tagger, listed
+from .int8 import products_saturate
+from .local import LocalEncoder
+
+Head = Tagger | EntityTagger | Parser | RoleLabeler
+WORD_ROUNDING = 8  # a sentence's root and words are padded to a multiple of this
+
+
+class Vocabulary(BaseModel):
+    tokens: list[str]
+    aliases: dict[str, str]
+
+
+class Blueprint(BaseModel):
+    """Everything about a model but its weights. It is the body of the manifest."""
+
+    name: str
+    window: int
+    schemes: dict[str, Scheme]
+    labels: dict[str, list[str]]
+    encoder: EncoderShape
+    pretrained: BertShape | None = None
+    heads: HeadShape
+    vocabulary: Vocabulary
+
+
+class Network(nn.Module):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        longest = blueprint.window + WORD_ROUNDING
+        if isinstance(blueprint.encoder, LocalShape):
+            size = len(blueprint.vocabulary.tokens)
+            self.encoder: LocalEncoder | BertEncoder = LocalEncoder(blueprint.encoder, size, longest)
+        else:
+            assert blueprint.pretrained is not None
+            self.encoder = BertEncoder(blueprint.pretrained, blueprint.window + 2)
+        self.heads = nn.ModuleDict(
+            {
+                name: _head(name, self.encoder.width, len(labels), blueprint.heads, longest)
+                for name, labels in blueprint.labels.items()
+            }
+        )
+        self.marker = nn.Parameter(torch.zeros(1), requires_grad=False)  # tells a script which device it is on
+
+    @torch.jit.export
+    def prepare(self, precision: str) -> None:
+        """Called once after loading, with int8, float or half."""
+        if precision == "int8" and products_saturate():
+            precision = "int7"
+        for layer in self.modules():
+            if hasattr(layer, "is_int8"):
+                layer.prepare(precision)  # type: ignore[operator]
+
+    def forward(self, tokens: Tensor, shapes: Tensor, groups: Tensor) -> Tensor:
+        """The encoder's output, [rows, width]."""
+        device = self.marker.device
+        return self.encoder.forward(tokens.to(device), shapes.to(device), listed(groups))
+
+
+def _head(name: str, width: int, labels: int, shape: HeadShape, longest: int) -> Head:
+    match task_of(name):
+        case "seg" | "pos":
+            return Tagger(width, labels)
+        case "ner":
+            return EntityTagger(width, labels, shape, longest)
+        case "dep" | "sdp":
+            return Parser(width, labels, shape, longest)
+        case "srl":
+            return RoleLabeler(width, labels, shape, longest)

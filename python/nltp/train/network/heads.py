@@ -1,0 +1,141 @@
+"""The heads. Their exported methods are what the core calls, with indices on the CPU.
+
+`rows` picks a head's items from the encoder's output: every unit, or the root and each word's first unit.
+`groups` is a flat tensor of count and length pairs that describes `rows`.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from ..recipe import HeadShape
+from .layers import Dense, DistanceBias, FeedForward, Groups, attend, normalize, split_groups, split_heads
+
+
+def pick(hidden: Tensor, rows: Tensor) -> Tensor:
+    return hidden.index_select(0, rows.to(hidden.device))
+
+
+def listed(groups: Tensor) -> Groups:
+    pairs: list[list[int]] = groups.view(-1, 2).tolist()
+    return pairs
+
+
+class Tagger(nn.Module):
+    def __init__(self, width: int, labels: int) -> None:
+        super().__init__()
+        self.output = Dense(width, labels, gain=0.1)
+
+    @torch.jit.export
+    def tags(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
+        """[rows, labels]"""
+        return self.output.forward(pick(hidden, rows))
+
+
+class EntityTagger(nn.Module):
+    """TENER's Adapted Transformer (Yan et al. 2019): unscaled attention that knows direction and distance."""
+
+    sinusoids: Tensor
+
+    def __init__(self, width: int, labels: int, shape: HeadShape, longest: int) -> None:
+        super().__init__()
+        inner, self.heads, self.longest = shape.entity_width, shape.entity_attention_heads, longest
+        half = inner // self.heads // 2
+        angles = torch.outer(10000 ** -(torch.arange(half) / half), torch.arange(-longest, longest + 1))
+        self.register_buffer("sinusoids", torch.cat([angles.sin(), angles.cos()]))  # [head width, offsets]
+        self.narrow = Dense(width, inner)
+        self.queries_and_values = Dense(inner, 2 * inner, gain=0.1)  # keys are not projected
+        self.distance_query = nn.Parameter(torch.zeros(self.heads, 1, 2 * half))
+        self.feed_forward = FeedForward(inner, 2 * inner, "relu")
+        self.output = Dense(inner, labels, gain=0.1)
+
+    def distance_scores(self, queries: Tensor) -> Tensor:
+        """[count, heads, length, head width] -> [count, heads, length, length], where [i, j] is for the offset j - i"""
+        count, heads, length, _ = queries.shape
+        offsets = self.sinusoids.narrow(1, self.longest - length, 2 * length + 1)
+        # A product per sentence and head, since one over the whole group would round differently in each batch.
+        scores = torch.bmm((queries + self.distance_query).flatten(0, 1), offsets.expand(count * heads, -1, -1))
+        skewed = scores.flatten(1).narrow(1, length, 2 * length * length).view(count, heads, length, 2 * length)
+        return skewed.narrow(3, 0, length)
+
+    @torch.jit.export
+    def tags(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
+        """[rows, labels]"""
+        runs = listed(groups)
+        x = self.narrow.forward(pick(hidden, rows))
+        inputs, projected = split_groups(x, runs), split_groups(self.queries_and_values.forward(x), runs)
+        mixed: list[Tensor] = []
+        for index, group in enumerate(runs):
+            queries, values = split_heads(projected[index], group, 2, self.heads)
+            keys = split_heads(inputs[index], group, 1, self.heads)[0]
+            mixed.append(attend(queries, keys, values, self.distance_scores(queries)))
+        mixed.append(inputs[-1])
+        x = normalize(torch.cat(mixed).add_(x))
+        return self.output.forward(normalize(self.feed_forward.forward(x).add_(x)))
+
+
+class PairLabeler(nn.Module):
+    """A biaffine classifier in factorised form, whose affine terms depend on the distance between the two words."""
+
+    def __init__(self, width: int, labels: int, inner: int, longest: int) -> None:
+        super().__init__()
+        self.sides = Dense(width, 2 * inner, "relu")
+        self.first_shift, self.second_shift = DistanceBias(inner, longest), DistanceBias(inner, longest)
+        self.output = Dense(inner, labels, gain=0.1)
+
+    def forward(self, words: Tensor, first: Tensor, second: Tensor) -> Tensor:
+        first, second = first.to(words.device), second.to(words.device)
+        sides = self.sides.forward(words).view(2 * words.size(0), -1)
+        offsets = second - first
+        left = sides.index_select(0, 2 * first).add_(self.first_shift.at(offsets))
+        right = sides.index_select(0, 2 * second + 1).add_(self.second_shift.at(offsets))
+        return self.output.forward(left * right)
+
+
+class Parser(nn.Module):
+    """Biaffine arcs and labels (Dozat and Manning 2017), for trees and for graphs."""
+
+    def __init__(self, width: int, labels: int, shape: HeadShape, longest: int) -> None:
+        super().__init__()
+        self.as_dependent = FeedForward(width, shape.arc_width, "relu")
+        self.as_dependent.down = Dense(shape.arc_width, shape.arc_width, gain=0.1)  # the biaffine form
+        self.as_head = Dense(width, shape.arc_width, "relu")
+        self.distance = DistanceBias(1, longest)
+        self.labeler = PairLabeler(width, labels, shape.label_width, longest)
+        self.scale = 2 * shape.arc_width**-0.5
+
+    @torch.jit.export
+    def arcs(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
+        """Each sentence's [dependent, head] matrix, flattened, one after another."""
+        runs, words = listed(groups), pick(hidden, rows)
+        dependents = split_groups(self.as_dependent.forward(words), runs)
+        heads = split_groups(self.as_head.forward(words), runs)
+        scores: list[Tensor] = []
+        for index, group in enumerate(runs):
+            size = [group[0], group[1], -1]
+            left, right = dependents[index].view(size), heads[index].view(size).transpose(1, 2)
+            scores.append(torch.bmm(left, right).mul_(self.scale).add_(self.distance.forward(group[1])).flatten())
+        return torch.cat(scores)
+
+    @torch.jit.export
+    def labels(self, hidden: Tensor, rows: Tensor, dependents: Tensor, heads: Tensor) -> Tensor:
+        """[pairs, labels], for pairs of indices into `rows`."""
+        return self.labeler.forward(pick(hidden, rows), dependents, heads)
+
+
+class RoleLabeler(Tagger):
+    """`tags` scores each word as a predicate, `labels` each (predicate, word) pair, and a CRF joins those up."""
+
+    def __init__(self, width: int, labels: int, shape: HeadShape, longest: int) -> None:
+        super().__init__(width, 1)
+        self.labeler = PairLabeler(width, labels, shape.label_width, longest)
+        self.crf = nn.Parameter(torch.zeros(labels, labels))
+
+    @torch.jit.export
+    def labels(self, hidden: Tensor, rows: Tensor, predicates: Tensor, words: Tensor) -> Tensor:
+        """[pairs, labels], for pairs of indices into `rows`."""
+        return self.labeler.forward(pick(hidden, rows), predicates, words)
+
+    @torch.jit.export
+    def transitions(self) -> Tensor:
+        """[from, to]"""
+        return self.crf

@@ -1,0 +1,138 @@
+"""Building blocks. Sentences are packed end to end as rows, without padding, so tensors are [rows, width].
+
+`groups` says how: runs of `count` sentences of `length` rows each. Rows left over are filler that rounds the row
+count up to a size for which a kernel is already compiled. No sentence's result depends on its neighbours.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+Groups = list[list[int]]  # [count, length] pairs
+
+
+def split_groups(rows: Tensor, groups: Groups) -> list[Tensor]:
+    """A tensor per group, and the filler last."""
+    sizes = [group[0] * group[1] for group in groups]
+    sizes.append(rows.size(0) - sum(sizes))
+    return rows.split_with_sizes(sizes)
+
+
+def activate(x: Tensor, activation: str) -> Tensor:
+    if activation == "relu":
+        return torch.relu_(x)
+    return functional.gelu(x) if activation == "gelu" else x
+
+
+def normalize(x: Tensor) -> Tensor:
+    """RMS normalisation without weights, which the next layer can absorb. Several times faster than LayerNorm."""
+    length: Tensor = torch.linalg.vector_norm(x, 2, [-1], True)
+    return x * length.add(1e-3).reciprocal().mul(x.size(-1) ** 0.5)
+
+
+class Dense(nn.Module):
+    """A linear layer and its activation: the unit that export turns into int8."""
+
+    input_range: Tensor
+
+    def __init__(self, inputs: int, outputs: int, activation: str = "none", gain: float = 1.0) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(outputs, inputs) * gain * inputs**-0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+        self.register_buffer("input_range", torch.zeros(2, inputs))  # each input's extremes, from calibration
+        self.activation = activation
+        self.bfloat16_products = False
+        self.feeds_dense = False
+
+    def product(self, x: Tensor) -> Tensor:
+        return functional.linear(x, self.weight.to(x.dtype), self.bias.to(x.dtype))
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.bfloat16_products:
+            return activate(self.product(x), self.activation)
+        y = activate(self.product(x.to(torch.bfloat16)), self.activation)
+        return y if self.feeds_dense else y.float()
+
+
+class FeedForward(nn.Module):
+    def __init__(self, width: int, inner_width: int, activation: str) -> None:
+        super().__init__()
+        self.up = Dense(width, inner_width, activation)
+        self.up.feeds_dense = True
+        self.down = Dense(inner_width, width, gain=0.3)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.down.forward(self.up.forward(x))
+
+
+class Table(nn.Module):
+    """An embedding table."""
+
+    def __init__(self, size: int, width: int, spread: float, sparse: bool = False) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(size, width) * spread)
+        self.sparse = sparse
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return functional.embedding(ids, self.weight, sparse=self.sparse)
+
+
+class DistanceBias(nn.Module):
+    """A learned score per signed distance: exact when near, in widening bands when far."""
+
+    band_of_offset: Tensor
+
+    def __init__(self, channels: int, longest: int) -> None:
+        super().__init__()
+        offsets = torch.arange(-longest, longest + 1)
+        edges = torch.tensor([0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60])
+        self.register_buffer("band_of_offset", torch.bucketize(offsets.abs(), edges) * offsets.sign() + len(edges))
+        self.weight = nn.Parameter(torch.zeros(2 * len(edges) + 1, channels))
+        self.longest = longest
+
+    def at(self, offsets: Tensor) -> Tensor:
+        """[pairs] -> [pairs, channels]"""
+        return self.weight.index_select(0, self.band_of_offset.index_select(0, offsets + self.longest))
+
+    def forward(self, length: int) -> Tensor:
+        """[channels, length, length], where [:, i, j] is for the offset j - i."""
+        bands = self.band_of_offset.narrow(0, self.longest - length + 1, 2 * length - 1)
+        return self.weight.index_select(0, bands).t().contiguous().unfold(1, length, 1).flip(1)
+
+
+def split_heads(rows: Tensor, group: list[int], parts: int, heads: int) -> list[Tensor]:
+    """[count * length, parts * width] -> `parts` tensors of [count, heads, length, width / heads]"""
+    return list(rows.view(group[0], group[1], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind(0))
+
+
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+    """Unscaled attention within each sentence: [count, heads, length, head width] -> [count * length, width]"""
+    scores = torch.matmul(queries, keys.transpose(2, 3))
+    if bias is not None:
+        scores += bias
+    return torch.matmul(scores.softmax(-1), values).transpose(1, 2).flatten(2).flatten(0, 1)
+
+
+class SelfAttention(nn.Module):
+    """The usual 1/sqrt(head width) is part of the query's weights."""
+
+    def __init__(self, width: int, inner_width: int, heads: int, distance: DistanceBias | None) -> None:
+        super().__init__()
+        self.project = Dense(width, 3 * inner_width)
+        self.combine = Dense(inner_width, width, gain=0.3)
+        self.distance = distance
+        self.heads = heads
+        with torch.no_grad():
+            self.project.weight[: 2 * inner_width] *= 0.3
+
+    def forward(self, x: Tensor, groups: Groups) -> Tensor:
+        parts = split_groups(self.project.forward(x), groups)
+        mixed: list[Tensor] = []
+        for index, group in enumerate(groups):
+            queries, keys, values = split_heads(parts[index], group, 3, self.heads)
+            bias: Tensor | None = None
+            if self.distance is not None:
+                bias = self.distance.forward(group[1])
+            mixed.append(attend(queries, keys, values, bias))
+        mixed.append(parts[-1].narrow(1, 0, mixed[0].size(1)))
+        return self.combine.forward(torch.cat(mixed))

@@ -1,0 +1,69 @@
+"""The optimisers of a run, stepped as one."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from .recipe import Schedule
+
+
+class Optimizers:
+    def __init__(self, parameters: dict[str, nn.Parameter], schedule: Schedule) -> None:
+        groups: dict[str, list[nn.Parameter]] = {}
+        for name, parameter in parameters.items():
+            groups.setdefault(_kind(name, parameter), []).append(parameter)
+        rates = {
+            "matrix": schedule.rate,
+            "vector": schedule.rate,
+            "head": schedule.head_rate or schedule.rate,
+            "crf": schedule.crf_rate,
+            "embedding": schedule.embedding_rate or schedule.rate,
+        }
+        self._schedule = schedule
+        self._dense = [parameter for kind, group in groups.items() if kind != "sparse" for parameter in group]
+        self._optimizers: list[torch.optim.Optimizer] = []
+        if "sparse" in groups:
+            self._optimizers.append(torch.optim.SparseAdam(groups.pop("sparse"), rates["embedding"]))
+        if schedule.muon and "matrix" in groups:
+            matrices = groups.pop("matrix")
+            self._optimizers.append(
+                torch.optim.Muon(matrices, schedule.rate, schedule.weight_decay, adjust_lr_fn="match_rms_adamw")
+            )
+        adam_groups = [
+            {"params": group, "lr": rates[kind], "weight_decay": schedule.weight_decay * (kind in ("matrix", "head"))}
+            for kind, group in groups.items()
+        ]
+        self._optimizers.append(torch.optim.AdamW(adam_groups, betas=(0.9, 0.99), fused=True))
+        self._rates = [[group["lr"] for group in optimizer.param_groups] for optimizer in self._optimizers]
+
+    def step(self, step: int) -> None:
+        """Applies and clears the gradients of the step with this index."""
+        schedule = self._schedule
+        rising = (step + 1) / max(1.0, schedule.warm_up * schedule.steps)
+        falling = (schedule.steps - step) / max(1.0, schedule.decay * schedule.steps)
+        nn.utils.clip_grad_norm_(self._dense, schedule.clip, error_if_nonfinite=True)
+        for optimizer, rates in zip(self._optimizers, self._rates, strict=True):
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * min(1.0, rising, falling)
+            optimizer.step()
+            optimizer.zero_grad()
+
+    def state(self) -> list[dict[str, Any]]:
+        return [optimizer.state_dict() for optimizer in self._optimizers]
+
+    def restore(self, states: list[dict[str, Any]]) -> None:
+        for optimizer, state in zip(self._optimizers, states, strict=True):
+            optimizer.load_state_dict(state)
+
+
+def _kind(name: str, parameter: nn.Parameter) -> str:
+    if name == "encoder.pairs.weight":
+        return "sparse"
+    if name.endswith(".crf"):
+        return "crf"
+    if name in ("encoder.tokens.weight", "encoder.shapes.weight") or name.endswith(("distance.weight", "shift.weight")):
+        return "embedding"
+    if name.startswith("heads."):
+        return "head"
+    return "matrix" if parameter.dim() == 2 else "vector"

@@ -1,0 +1,96 @@
+"""Writes a model as the folder that the core runs, and reads such a folder back for further training."""
+
+import copy
+import io
+import platform
+import warnings
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from safetensors import safe_open
+
+from .. import _native
+from ..catalog import ADAPTER_FILE, locate
+from ..files import replacing_folder
+from .models import Model, assemble, load_leading
+from .network import Blueprint
+from .network.int8 import quantize
+from .network.layers import Dense
+from .network.lora import merge_adapters
+
+
+def export(model: Model, folder: Path, int8: bool = True) -> None:
+    """Writes a calibrated model. `folder` appears whole or not at all, in place of any that is there."""
+    network = copy.deepcopy(model.network).cpu().eval()
+    with torch.no_grad():
+        merge_adapters(network)
+    network.float().requires_grad_(False)
+    for layer in network.modules():
+        if isinstance(layer, Dense):
+            layer.bfloat16_products = False
+    if int8:
+        quantize(network)
+    with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated, but whole in the torch that is pinned
+        saved = torch.jit.script(network).save_to_buffer()
+    with replacing_folder(folder) as draft:
+        for name, content in _native.seal(model.blueprint.model_dump_json(), _without_sources(saved)):
+            (draft / name).write_bytes(content)
+        if model.adapts_checkpoint:
+            state = {
+                name: tensor.cpu().half()
+                for name, tensor in model.trained_state().items()
+                if tensor.is_floating_point()
+            }
+            safetensors.torch.save_file(state, draft / ADAPTER_FILE, {"blueprint": model.blueprint.model_dump_json()})
+
+
+def _without_sources(script: bytes) -> bytes:
+    """A script's debugging records hold the source files' paths on this machine."""
+    stripped = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(script)) as source, zipfile.ZipFile(stripped, "w") as target:
+        for name in source.namelist():
+            if not name.endswith(".debug_pkl"):
+                target.writestr(zipfile.ZipInfo(name), source.read(name))
+    return stripped.getvalue()
+
+
+def read_blueprint(model: str) -> Blueprint:
+    return Blueprint.model_validate_json(_native.model_files(locate(model))[0])
+
+
+def _read_script(model: str, device: torch.device) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return torch.jit.load(io.BytesIO(_native.model_files(locate(model))[1]), device)  # type: ignore[no-untyped-call]
+
+
+def read_prepared_script(model: str, device: torch.device) -> Any:
+    """A model's network as the core runs it."""
+    script = _read_script(model, device)
+    has_int8 = platform.machine().lower() in ("x86_64", "amd64")
+    script.prepare("half" if device.type == "cuda" else "int8" if has_int8 else "float")
+    return script
+
+
+def read_adapter(file: Path, blueprint: Blueprint | None = None) -> Model:
+    """The pretrained encoder with an adapter file's weights. `blueprint` may have more heads and labels."""
+    with safe_open(file, "pt") as opened:
+        model = assemble(blueprint or Blueprint.model_validate_json(opened.metadata()["blueprint"]))
+    load_leading(model.network, safetensors.torch.load_file(file))
+    return model
+
+
+def restore(model: str, blueprint: Blueprint) -> Model:
+    """An exported model with float weights again. `blueprint` may have more heads and labels than its own."""
+    if (adapter := locate(model) / ADAPTER_FILE).is_file() and model != "small":
+        return read_adapter(adapter, blueprint)
+    script = _read_script(model, torch.device("cpu"))
+    weights = dict(script.state_dict())
+    for name, layer in script.named_modules():
+        if hasattr(layer, "float_weight"):
+            for part in ("codes", "scale", "step", "offset", "output_step"):
+                weights.pop(f"{name}.{part}", None)
+            weights[f"{name}.weight"] = layer.float_weight()
+    return assemble(blueprint, weights)
