@@ -1,0 +1,184 @@
+"""`LTP`: an opened model."""
+
+import importlib.util
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self, overload
+
+from ._native import Document, Engine
+from .catalog import locate
+from .pipeline import Pipeline
+from .staged import Staged
+
+StrPath = str | os.PathLike[str]
+_DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
+_STREAM_CHARACTERS = 32_000  # per worker and call: enough to sort into full batches
+
+
+def _installed_torch() -> Path | None:
+    """The libtorch that an `import torch` would open: a process cannot hold two."""
+    spec = importlib.util.find_spec("torch")
+    return Path(spec.origin).parent if spec and spec.origin else None
+
+
+def _names(tasks: Iterable[str] | None) -> list[str] | None:
+    return None if tasks is None else [tasks] if isinstance(tasks, str) else list(tasks)
+
+
+class LTP(Staged, Pipeline):
+    """Opens `small`, `base` or a model folder. One instance serves many threads, survives `fork`, and pickles.
+
+    `device` is `auto`, `cpu`, `cuda` or `cuda:N`. `threads` defaults to the CPUs that the process may use. `path`,
+    `pretrained_model_name_or_path` and `map_location` are LTP's names for the model and device. `cache_dir` and
+    `local_files_only` apply to building `base`; LTP's other download keywords are accepted and have no effect.
+    """
+
+    def __init__(
+        self,
+        model: StrPath = "small",
+        device: object = "auto",
+        *,
+        scheme: str = "ltp",
+        threads: int | None = None,
+        path: StrPath | None = None,
+        pretrained_model_name_or_path: StrPath | None = None,
+        map_location: object = None,
+        cache_dir: StrPath | None = None,
+        local_files_only: bool = False,
+        **download_options: object,
+    ) -> None:
+        if unknown := download_options.keys() - _DOWNLOAD_KEYWORDS:
+            raise TypeError(f"LTP() got an unexpected keyword argument {unknown.pop()!r}")
+        if threads is not None and threads < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self._model = locate(path or pretrained_model_name_or_path or model, cache_dir, local_files_only)
+        self._scheme, self._threads = scheme, threads
+        self._open(device if map_location is None else map_location, [])
+
+    def _open(self, device: object, entries: list[tuple[str, str | None, str | None]]) -> None:
+        name = f"cuda:{device}" if isinstance(device, int) else str(device or "auto")
+        engine = Engine(self._model, self._scheme, name, self._threads, _installed_torch())
+        engine.add_entries(entries)
+        self._engine, self._device = engine, name
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_engine": self._engine.entries()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open(state["_device"], state["_engine"])
+
+    def __repr__(self) -> str:
+        return f"LTP({self._engine.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
+
+    @property
+    def scheme(self) -> str:
+        return self._engine.scheme
+
+    @property
+    def tasks(self) -> list[str]:
+        """The scheme's tasks."""
+        return self._engine.tasks
+
+    @property
+    def device(self) -> str:
+        return self._engine.device
+
+    @property
+    def threads(self) -> int:
+        return self._engine.threads
+
+    def to(self, device: object) -> Self:
+        """Moves the model, with its dictionary, to `device`."""
+        if str(device) != self.device:
+            self._open(device, self._engine.entries())
+        return self
+
+    def cuda(self, device: object = None) -> Self:
+        return self.to("cuda:0" if device is None else device)
+
+    def cpu(self) -> Self:
+        return self.to("cpu")
+
+    def eval(self) -> Self:
+        """Does nothing: LTP's programs call it."""
+        return self
+
+    @overload
+    def analyze(self, texts: str, tasks: Iterable[str] | None = None, *, split: bool = True) -> Document: ...  # type: ignore[overload-overlap]
+    @overload
+    def analyze(
+        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True
+    ) -> list[Document]: ...
+    def analyze(self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True) -> Any:
+        """A document for a text, or a list of them for a list, tuple or Series, which is much faster than a loop.
+
+        Words always come; by default so does every task of the scheme. Unless `split`, each text is one sentence.
+        """
+        if isinstance(texts, str):
+            return self._engine.analyze([texts], False, _names(tasks), split)[0]
+        return self._engine.analyze(texts, False, _names(tasks), split)
+
+    def analyze_words(self, sentences: Iterable[Iterable[str]], tasks: Iterable[str] | None = None) -> list[Document]:
+        """A one-sentence document for each list of words, which stay as they are."""
+        return self._engine.analyze(sentences, True, _names(tasks), False)
+
+    def stream(
+        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True
+    ) -> Iterator[Document]:
+        """A document for each text of any iterable, in order and in bounded memory."""
+        if isinstance(texts, str):
+            raise TypeError("the input is str, not an iterable of str")
+        return self._stream(iter(texts), _names(tasks), split)
+
+    def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
+        batch: list[str] = []
+        size = 0
+        try:
+            for index, text in enumerate(texts):
+                if not isinstance(text, str):
+                    raise TypeError(f"item {index} is {type(text).__name__}, not str")
+                batch.append(text)
+                size += len(text) + 2
+                if size >= _STREAM_CHARACTERS * self.threads:
+                    full, batch, size = batch, [], 0
+                    yield from self.analyze(full, tasks, split=split)
+        except Exception:  # what came before the fault is not lost
+            yield from self.analyze(batch, tasks, split=split)
+            raise
+        yield from self.analyze(batch, tasks, split=split)
+
+    @overload
+    def cut(self, texts: str) -> list[str]: ...  # type: ignore[overload-overlap]
+    @overload
+    def cut(self, texts: Iterable[str]) -> list[list[str]]: ...
+    def cut(self, texts: Iterable[str]) -> list[Any]:
+        """Just the words of a text, or of each text of a batch."""
+        if isinstance(texts, str):
+            return self.cut([texts])[0]
+        return self._engine.shaped(texts, False, ["words"], True)[0]
+
+    def add_word(self, word: str, freq: int = 1, pos: str | None = None, entity: str | None = None) -> None:
+        """Makes `word` come out whole, with the tag and entity label if given. Entries are forced, whatever `freq`."""
+        self._engine.add_words([word], pos, entity)
+
+    def add_words(
+        self,
+        words: Iterable[str],
+        freq: int = 2,
+        *,
+        pos: str | None = None,
+        entity: str | None = None,
+        max_window: int | None = None,
+    ) -> None:
+        """`add_word` for one word or many: all of them or, if one is invalid, none. `max_window` is not needed."""
+        self._engine.add_words([words] if isinstance(words, str) else words, pos, entity)
+
+    def init_dict(self, path: StrPath, max_window: int | None = None) -> None:
+        """Adds the entries of a UTF-8 file with `word [frequency] [tag] [entity]` a line, such as LTP's or jieba's."""
+        self._engine.init_dict(path)
+
+    def remove_word(self, word: str) -> bool:
+        """Removes an entry, and says whether there was one."""
+        return self._engine.remove_word(word)

@@ -1,0 +1,77 @@
+//! `nltp._native`: the core's types as Python's. `nltp/_native.pyi` describes it, and the package wraps it.
+
+mod convert;
+mod document;
+mod engine;
+mod shapes;
+mod training;
+
+use std::path::PathBuf;
+
+use nltp_core::{OffsetUnit, Offsets, SplitOptions};
+use pyo3::prelude::*;
+
+use convert::{Utf8, raised};
+
+/// Each sentence's start and end. The switches are `SplitOptions`' five, in its order.
+#[pyfunction]
+fn sentence_spans(
+    py: Python<'_>,
+    text: Utf8,
+    max_length: Option<usize>,
+    hard_wrapped: bool,
+    switches: [bool; 5],
+) -> PyResult<Vec<(usize, usize)>> {
+    let [chinese_stops, western_stops, keep_chinese_quotes, keep_western_quotes, keep_brackets] = switches;
+    let options = SplitOptions {
+        max_length,
+        hard_wrapped,
+        chinese_stops,
+        western_stops,
+        keep_chinese_quotes,
+        keep_western_quotes,
+        keep_brackets,
+    };
+    py.detach(|| {
+        let text = text.as_ref();
+        let spans = nltp_core::sentences(text, &options).map_err(raised)?;
+        let offsets = Offsets::new(text, OffsetUnit::CodePoint);
+        Ok(spans.into_iter().map(|span| (offsets.get(text, span.start), offsets.get(text, span.end))).collect())
+    })
+}
+
+#[pyfunction]
+fn cache_folder() -> Option<PathBuf> {
+    nltp_core::cache_folder()
+}
+
+#[pyfunction]
+fn html_frame() -> (String, String) {
+    nltp_core::html_frame()
+}
+
+#[pyfunction]
+fn with_drawing_code(template: &str) -> String {
+    nltp_core::with_drawing_code(template)
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::convert::ModelError;
+    #[pymodule_export]
+    use super::document::{Document, Edge, Frame, Sentence, Span, Word};
+    #[pymodule_export]
+    use super::engine::{Engine, Hidden};
+    #[pymodule_export]
+    use super::training::{Vocabulary, fold, model_files, seal};
+    #[pymodule_export]
+    use super::{cache_folder, html_frame, sentence_spans, with_drawing_code};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const SHAPES: usize = nltp_core::training::SHAPES;
+    #[pymodule_export]
+    const LONGEST_TEXT: usize = nltp_core::LONGEST_TEXT;
+}
