@@ -1,20 +1,52 @@
 """From a model's name to what the core opens."""
 
+import functools
 import importlib.util
 import os
+import sys
 from pathlib import Path
 
+from . import _native
+
+StrPath = str | os.PathLike[str]
 ADAPTER_FILE = "adapter.safetensors"
-_LTP_NAMES = {"tiny": "small", "small": "small", "legacy": "small", "base": "base", "base1": "base", "base2": "base"}
+# With LTP's own names, each of which stands for the nearest model here.
+_NAMES = {"small": "small", "tiny": "small", "legacy": "small", "base": "base", "base1": "base", "base2": "base"}
 
 
-def locate(
-    model: str | os.PathLike[str], cache_dir: str | os.PathLike[str] | None = None, offline: bool = False
-) -> Path:
-    name = _LTP_NAMES.get(model.partition("@")[0].lower().removeprefix("ltp/")) if isinstance(model, str) else None
+def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = False) -> Path:
+    """A name, which only a `str` can be, or a folder. `base` is built if this is its first use."""
+    name = _NAMES.get(model.partition("@")[0].lower().removeprefix("ltp/")) if isinstance(model, str) else None
     if name == "small":
         return Path("small")
-    return Path(model).expanduser().absolute()
+    if name != "base":
+        return Path(model).expanduser().absolute()
+    cache = cache_dir or _native.cache_folder()
+    if cache is None:
+        raise FileNotFoundError("there is no home folder to build `base` in: set NLTP_CACHE to a folder")
+    folder = Path(cache).expanduser().absolute() / _base_folder_name()
+    if not folder.is_dir():
+        build_base(folder, offline)
+    return folder
+
+
+@functools.cache
+def _base_folder_name() -> str:
+    import hashlib
+
+    return f"base-{_native.VERSION}-{hashlib.sha256(_native.base_adapter()).hexdigest()[:12]}"
+
+
+def build_base(folder: Path, offline: bool = False) -> None:
+    """In a process of its own, so that this one never holds torch, transformers or the float weights."""
+    import subprocess
+
+    require_train_extra("Building `base` for its first use")
+    environment = {**os.environ, "HF_HUB_OFFLINE": "1"} if offline else None
+    command = [sys.executable, "-P", "-m", "nltp.train.build_base", os.fspath(folder)]
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise OSError(done.stdout.strip() or f"building `base` stopped with status {done.returncode}: try again")
 
 
 def require_train_extra(purpose: str) -> None:

@@ -1,17 +1,15 @@
 """`LTP`: an opened model."""
 
 import importlib.util
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self, overload
 
 from ._native import Document, Engine
-from .catalog import locate
+from .catalog import StrPath, locate
 from .pipeline import Pipeline
 from .staged import Staged
 
-StrPath = str | os.PathLike[str]
 _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
 _STREAM_CHARACTERS = 32_000  # per worker and call: enough to sort into full batches
 

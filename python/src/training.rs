@@ -42,6 +42,12 @@ pub fn model_files(model: PathBuf) -> PyResult<(String, Cow<'static, [u8]>)> {
     Ok((serde_json::Value::Object(files.fields).to_string(), files.network))
 }
 
+/// The weights that turn the public encoder into `base`.
+#[pyfunction]
+pub fn base_adapter() -> &'static [u8] {
+    nltp_models::BASE_ADAPTER
+}
+
 /// The names and contents of a model folder's files.
 #[pyfunction]
 pub fn seal(manifest: &str, network: Vec<u8>) -> PyResult<[(&'static str, Vec<u8>); 2]> {

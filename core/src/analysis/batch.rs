@@ -139,3 +139,20 @@ fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
     };
     best_spans(scores, &rules[..units.len()]).into_iter().map(cut).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn running_out_of_memory_halves_the_batch_until_one_sentence_fails() {
+        let fitting = |most: usize| {
+            move |members: &[usize]| match members.len() {
+                count if count > most => Err(Error::OutOfMemory("full".into())),
+                _ => Ok(members.to_vec()),
+            }
+        };
+        assert_eq!(halving(&[0, 1, 2, 3, 4], &fitting(2)).unwrap(), [vec![0, 1], vec![2], vec![3, 4]]);
+        assert!(matches!(halving(&[0, 1], &fitting(0)), Err(Error::OutOfMemory(_))));
+    }
+}

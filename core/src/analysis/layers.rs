@@ -30,27 +30,23 @@ pub fn analyze(
     let first_words = batch.members.iter().map(|member| words.push(member.word_rows())).collect();
     let job = Job { batch, pieces, texts, network, words, first_words };
     let mut sentences: Vec<_> = (0..batch.members.len()).map(|member| job.bare_sentence(member)).collect();
-    if let Some(head) = heads.pos {
-        job.add_tags(head, heads.scheme, &mut sentences)?;
+    let mut labels = || -> Result<()> {
+        heads.pos.map(|head| job.add_tags(head, heads.scheme, &mut sentences)).transpose()?;
+        heads.ner.map(|head| job.add_entities(head, &mut sentences)).transpose()?;
+        heads.srl.map(|(head, crf)| job.add_frames(head, crf, &mut sentences)).transpose().map(drop)
+    };
+    let parses = || -> Result<_> {
+        let trees = heads.dep.map(|head| job.parse(head, |arcs| best_tree(arcs).into_iter().enumerate().collect()));
+        Ok((trees.transpose()?, heads.sdp.map(|head| job.parse(head, best_graph)).transpose()?))
+    };
+    // An idle worker takes half of the heads, which shortens the wait for a single sentence.
+    let has_parsers = heads.dep.or(heads.sdp).is_some();
+    let (labelled, parsed) = if has_parsers { rayon_core::join(labels, parses) } else { (labels(), parses()) };
+    let (trees, graphs) = labelled.and(parsed)?;
+    for (word, edge) in sentences.iter_mut().flat_map(|s| &mut s.words).zip(trees.into_iter().flatten().flatten()) {
+        (word.head, word.deprel) = (edge.head, Some(edge.label));
     }
-    if let Some(head) = heads.ner {
-        job.add_entities(head, &mut sentences)?;
-    }
-    if let Some(head) = heads.dep {
-        let trees = job.parse(head, |arcs| best_tree(arcs).into_iter().enumerate().collect())?;
-        for (word, edge) in sentences.iter_mut().flat_map(|s| &mut s.words).zip(trees.into_iter().flatten()) {
-            (word.head, word.deprel) = (edge.head, Some(edge.label));
-        }
-    }
-    if let Some(head) = heads.sdp {
-        sentences
-            .iter_mut()
-            .zip(job.parse(head, best_graph)?)
-            .for_each(|(sentence, edges)| sentence.edges = Some(edges));
-    }
-    if let Some((head, crf)) = heads.srl {
-        job.add_frames(head, crf, &mut sentences)?;
-    }
+    sentences.iter_mut().zip(graphs.into_iter().flatten()).for_each(|(sentence, edges)| sentence.edges = Some(edges));
     Ok(batch.members.iter().map(|member| member.piece).zip(sentences).collect())
 }
 

@@ -82,7 +82,7 @@ fn parse_line(line: &str, known: &KnownLabels) -> std::result::Result<Option<Ent
     }
     let given = |field: &&str| *field != "_";
     Ok(Some(Entry {
-        word: word.into(),
+        word: word.trim_matches(is_blank).into(),
         pos: tag.filter(given).map(|tag| known.tag(tag).unwrap_or_else(|| tag.into())),
         entity: entity.filter(given).map(|entity| known.entity(entity).unwrap_or_else(|| entity.into())),
     }))

@@ -2,6 +2,8 @@
 
 pub(crate) mod choice;
 pub(crate) mod file;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;

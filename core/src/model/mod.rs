@@ -4,4 +4,6 @@ pub(crate) mod files;
 pub(crate) mod manifest;
 pub(crate) mod network;
 pub(crate) mod scheme;
+#[cfg(test)]
+mod tests;
 pub(crate) mod vocabulary;

@@ -77,7 +77,7 @@ impl Network {
 
     /// About how many rows make a batch: on a CPU, as many as keep a layer's work in the core's own cache.
     pub fn batch_rows(&self) -> usize {
-        if self.device == Device::Cpu { 512 } else { 16_384 }
+        if self.device == Device::Cpu { 1024 } else { 16_384 }
     }
 
     pub fn encode(&self, tokens: &[i64], shapes: &[i64], groups: &[i64]) -> Result<Vectors> {

@@ -26,3 +26,6 @@ pub fn sentences(text: &str, options: &SplitOptions) -> Result<Vec<Range<usize>>
     let ranges = sentences::split(text, &units, options);
     Ok(ranges.into_iter().map(|range| units[range.start].start()..units[range.end - 1].end()).collect())
 }
+
+#[cfg(test)]
+mod tests;

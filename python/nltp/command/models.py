@@ -4,7 +4,8 @@ import argparse
 import shutil
 from pathlib import Path
 
-from ..catalog import locate, require_train_extra
+from .._native import ModelError, model_files
+from ..catalog import build_base, locate, require_train_extra
 from ..files import replacing_folder
 
 _FORMATS = "conllu, bio, words, tagged, role-columns or frames"
@@ -104,6 +105,10 @@ def _fetch(arguments: argparse.Namespace) -> None:
     if arguments.to:
         _check_free(arguments.to, arguments.overwrite)
     folder = locate(arguments.model)
+    try:
+        model_files(folder)
+    except (FileNotFoundError, ModelError):
+        build_base(folder)
     if arguments.to:
         with replacing_folder(arguments.to.resolve()) as draft:
             shutil.copytree(folder, draft, dirs_exist_ok=True)

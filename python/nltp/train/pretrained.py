@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
 from .network.bert import BertShape
 from .readers import DataError
@@ -36,7 +36,12 @@ def read_tokens(name: str) -> list[str]:
 
 def read_weights(name: str, window: int) -> dict[str, Tensor]:
     """The checkpoint's weights under `BertEncoder`'s names."""
-    model = AutoModel.from_pretrained(name)
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # or it lists the pretraining heads that it leaves out
+    try:
+        model = AutoModel.from_pretrained(name)
+    finally:
+        logging.set_verbosity(verbosity)
     source = {key: value.float() for key, value in model.state_dict().items()}
     first = _FIRST_POSITION[model.config.model_type]
     positions = source["embeddings.position_embeddings.weight"][first : first + window + 2]

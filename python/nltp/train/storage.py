@@ -44,7 +44,8 @@ def export(model: Model, folder: Path, int8: bool = True) -> None:
                 for name, tensor in model.trained_state().items()
                 if tensor.is_floating_point()
             }
-            safetensors.torch.save_file(state, draft / ADAPTER_FILE, {"blueprint": model.blueprint.model_dump_json()})
+            adapter = safetensors.torch.save(state, {"blueprint": model.blueprint.model_dump_json()})
+            (draft / ADAPTER_FILE).write_bytes(adapter)
 
 
 def _without_sources(script: bytes) -> bytes:

@@ -56,7 +56,7 @@ class Network(nn.Module):
         if precision == "int8" and products_saturate():
             precision = "int7"
         for layer in self.modules():
-            if hasattr(layer, "is_int8"):
+            if hasattr(layer, "is_int8") or hasattr(layer, "matrix"):
                 layer.prepare(precision)  # type: ignore[operator]
 
     def forward(self, tokens: Tensor, shapes: Tensor, groups: Tensor) -> Tensor:

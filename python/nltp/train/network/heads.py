@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..recipe import HeadShape
-from .layers import Dense, DistanceBias, FeedForward, Groups, attend, normalize, split_groups, split_heads
+from .layers import Dense, DistanceBias, FeedForward, Groups, attend, join_groups, normalize, split_groups, split_heads
 
 
 def pick(hidden: Tensor, rows: Tensor) -> Tensor:
@@ -49,12 +49,13 @@ class EntityTagger(nn.Module):
         self.output = Dense(inner, labels, gain=0.1)
 
     def distance_scores(self, queries: Tensor) -> Tensor:
-        """[count, heads, length, head width] -> [count, heads, length, length], where [i, j] is for the offset j - i"""
-        count, heads, length, _ = queries.shape
-        offsets = self.sinusoids.narrow(1, self.longest - length, 2 * length + 1)
+        """[count * heads, length, head width] -> [count, heads, length, length], with [i, j] for the offset j - i"""
+        size, length, width = queries.shape
+        offsets = self.sinusoids.narrow(1, self.longest - length, 2 * length + 1).expand(size, -1, -1)
+        shifted = queries.view(-1, self.heads, length, width) + self.distance_query
         # A product per sentence and head, since one over the whole group would round differently in each batch.
-        scores = torch.bmm((queries + self.distance_query).flatten(0, 1), offsets.expand(count * heads, -1, -1))
-        skewed = scores.flatten(1).narrow(1, length, 2 * length * length).view(count, heads, length, 2 * length)
+        scores = torch.bmm(shifted.view(size, length, width), offsets)
+        skewed = scores.view(size, -1).narrow(1, length, 2 * length * length).view(-1, self.heads, length, 2 * length)
         return skewed.narrow(3, 0, length)
 
     @torch.jit.export
@@ -67,9 +68,8 @@ class EntityTagger(nn.Module):
         for index, group in enumerate(runs):
             queries, values = split_heads(projected[index], group, 2, self.heads)
             keys = split_heads(inputs[index], group, 1, self.heads)[0]
-            mixed.append(attend(queries, keys, values, self.distance_scores(queries)))
-        mixed.append(inputs[-1])
-        x = normalize(torch.cat(mixed).add_(x))
+            mixed.append(attend(queries, keys, values, self.distance_scores(queries), self.heads))
+        x = normalize(join_groups(mixed, inputs[-1]).add_(x))
         return self.output.forward(normalize(self.feed_forward.forward(x).add_(x)))
 
 

@@ -27,7 +27,7 @@ def activate(x: Tensor, activation: str) -> Tensor:
 def normalize(x: Tensor) -> Tensor:
     """RMS normalisation without weights, which the next layer can absorb. Several times faster than LayerNorm."""
     length: Tensor = torch.linalg.vector_norm(x, 2, [-1], True)
-    return x * length.add(1e-3).reciprocal().mul(x.size(-1) ** 0.5)
+    return x * torch.full_like(length, x.size(-1) ** 0.5).div_(length.clamp(min=1e-3))
 
 
 class Dense(nn.Module):
@@ -89,28 +89,46 @@ class DistanceBias(nn.Module):
         self.register_buffer("band_of_offset", torch.bucketize(offsets.abs(), edges) * offsets.sign() + len(edges))
         self.weight = nn.Parameter(torch.zeros(2 * len(edges) + 1, channels))
         self.longest = longest
+        self.matrix = torch.zeros(0)
 
     def at(self, offsets: Tensor) -> Tensor:
         """[pairs] -> [pairs, channels]"""
         return self.weight.index_select(0, self.band_of_offset.index_select(0, offsets + self.longest))
 
-    def forward(self, length: int) -> Tensor:
-        """[channels, length, length], where [:, i, j] is for the offset j - i."""
+    def square(self, length: int) -> Tensor:
         bands = self.band_of_offset.narrow(0, self.longest - length + 1, 2 * length - 1)
         return self.weight.index_select(0, bands).t().contiguous().unfold(1, length, 1).flip(1)
 
+    @torch.jit.export
+    def prepare(self, precision: str) -> None:
+        if self.weight.size(1) <= 16:  # wider ones are only read through `at`
+            self.matrix = self.square(self.longest)
+
+    def forward(self, length: int) -> Tensor:
+        """[channels, length, length], where [:, i, j] is for the offset j - i."""
+        if self.matrix.numel() == 0:
+            return self.square(length)
+        return self.matrix.as_strided([self.matrix.size(0), length, length], self.matrix.stride())
+
 
 def split_heads(rows: Tensor, group: list[int], parts: int, heads: int) -> list[Tensor]:
-    """[count * length, parts * width] -> `parts` tensors of [count, heads, length, width / heads]"""
-    return list(rows.view(group[0], group[1], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind(0))
+    """[count * length, parts * width] -> `parts` tensors of [count * heads, length, width / heads]"""
+    by_head = rows.view(group[0], group[1], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous()
+    return list(by_head.view(parts, group[0] * heads, group[1], -1).unbind(0))
 
 
-def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-    """Unscaled attention within each sentence: [count, heads, length, head width] -> [count * length, width]"""
-    scores = torch.matmul(queries, keys.transpose(2, 3))
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, heads: int) -> Tensor:
+    """Unscaled attention within each sentence: [count * heads, length, head width] -> [count * length, width]"""
+    length, head_width = values.size(1), values.size(2)
+    scores = torch.bmm(queries, keys.transpose(1, 2))
     if bias is not None:
-        scores += bias
-    return torch.matmul(scores.softmax(-1), values).transpose(1, 2).flatten(2).flatten(0, 1)
+        scores.view(-1, heads, length, length).add_(bias)
+    mixed = torch.bmm(scores.softmax(-1), values)
+    return mixed.view(-1, heads, length, head_width).transpose(1, 2).reshape(-1, heads * head_width)
+
+
+def join_groups(parts: list[Tensor], filler: Tensor) -> Tensor:
+    return torch.cat(parts + [filler.narrow(1, 0, parts[0].size(1))])
 
 
 class SelfAttention(nn.Module):
@@ -133,6 +151,5 @@ class SelfAttention(nn.Module):
             bias: Tensor | None = None
             if self.distance is not None:
                 bias = self.distance.forward(group[1])
-            mixed.append(attend(queries, keys, values, bias))
-        mixed.append(parts[-1].narrow(1, 0, mixed[0].size(1)))
-        return self.combine.forward(torch.cat(mixed))
+            mixed.append(attend(queries, keys, values, bias, self.heads))
+        return self.combine.forward(join_groups(mixed, parts[-1]))
