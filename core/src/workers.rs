@@ -102,7 +102,8 @@ impl Workers {
     }
 }
 
-fn without_panic<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
+/// Runs `work`, and turns a panic into an error, as every call from another language must.
+pub fn without_panic<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Engine(format!("a fault in nltp itself: {}", message.unwrap_or("no message"))))

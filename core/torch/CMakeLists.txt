@@ -1,5 +1,5 @@
 # The shim alone: cmake -S core/torch -B build/shim -DLIBTORCH=FOLDER && cmake --build build/shim
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(nltp_shim LANGUAGES CXX)
 
 set(LIBTORCH "$ENV{LIBTORCH}" CACHE PATH "The folder that holds libtorch's include and lib folders")
@@ -16,7 +16,9 @@ target_link_libraries(nltp_shim PRIVATE "${C10}" "${TORCH_CPU}")
 # The core opens libtorch by its absolute path first, so the shim needs no search path of its own.
 set_target_properties(nltp_shim PROPERTIES CXX_VISIBILITY_PRESET hidden SKIP_BUILD_RPATH ON
                                            COMPILE_WARNING_AS_ERROR ${NLTP_WERROR})
-if(NOT MSVC)
+if(MSVC)
+  target_compile_options(nltp_shim PRIVATE /utf-8 /bigobj)
+else()
   target_compile_options(nltp_shim PRIVATE -Wall -Wextra)
 endif()
 install(TARGETS nltp_shim LIBRARY DESTINATION shim RUNTIME DESTINATION shim)

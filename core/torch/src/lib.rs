@@ -8,7 +8,7 @@ mod runtime;
 mod script;
 
 pub use fork::hold_off_fork;
-pub use runtime::{Runtime, cache_folder};
+pub use runtime::{Runtime, cache_folder, look_for_libtorch_beside};
 pub use script::{Floats, Script, Tensor};
 
 /// Why libtorch could not do something.

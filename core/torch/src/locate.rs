@@ -1,11 +1,14 @@
 //! The one rule by which libtorch is found, when building and when running.
 
+use std::collections::HashSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// The version that the docs tell users to install.
-const USUAL_VERSION: &str = "2.13";
+pub const USUAL_VERSION: &str = "2.13";
+/// Where a libtorch archive and a wheel state their versions.
+pub const VERSION_FILES: [&str; 2] = ["build-version", "version.py"];
 
 pub struct Libtorch {
     /// Holds `lib`.
@@ -31,10 +34,11 @@ pub fn find(
         None => nearby.into_iter().chain(wheels()).collect(),
     };
     let mut findings = String::new();
-    for folder in candidates {
+    let mut seen = HashSet::new();
+    for folder in candidates.into_iter().map(resolved).filter(|folder| seen.insert(folder.clone())) {
         let finding = match version_in(&folder) {
             Ok(version) if wanted.is_none_or(|wanted| wanted == version) => {
-                return Ok(Libtorch { folder: std::path::absolute(&folder).unwrap_or(folder), version });
+                return Ok(Libtorch { folder, version });
             }
             Ok(version) => format!("has version {version}"),
             Err(lack) => lack,
@@ -49,24 +53,32 @@ pub fn find(
     ))
 }
 
+/// An absolute path, without links if it exists. Not so on Windows, whose canonical paths CMake cannot read.
+pub fn resolved(path: PathBuf) -> PathBuf {
+    let canonical = if cfg!(windows) { None } else { path.canonicalize().ok() };
+    canonical.or_else(|| std::path::absolute(&path).ok()).unwrap_or(path)
+}
+
 fn version_in(folder: &Path) -> Result<String, String> {
     let library = Path::new("lib").join(file_name("torch_cpu"));
     if !folder.join(&library).is_file() {
         return Err(format!("has no {}", library.display()));
     }
-    let read = |name| fs::read_to_string(folder.join(name)).ok();
-    let full = read("build-version")
-        .or_else(|| Some(read("version.py")?.split_once("__version__ = ")?.1.trim_start_matches(['\'', '"']).into()))
+    let [plain, python] = VERSION_FILES.map(|name| fs::read_to_string(folder.join(name)).ok());
+    let full = plain
+        .or_else(|| Some(python?.split_once("__version__ = ")?.1.trim_start_matches(['\'', '"']).into()))
         .ok_or("has neither build-version nor version.py to tell its version")?;
     Ok(full.trim().split('.').take(2).collect::<Vec<_>>().join("."))
 }
 
 /// Looks in the active environment, those of the programs on `PATH`, the user's and pyenv's. Starts no Python.
 fn wheels() -> Vec<PathBuf> {
-    const LAYOUTS: [&str; 4] = [
+    const LAYOUTS: [&str; 6] = [
         "lib*/python3*/*-packages/torch",
         "Lib/site-packages/torch",
         ".local/lib/python3*/site-packages/torch",
+        "Library/Python/3*/lib/python/site-packages/torch",
+        "AppData/Roaming/Python/Python3*/site-packages/torch",
         "versions/*/lib/python3*/site-packages/torch",
     ];
     let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(env::var_os).map(PathBuf::from);

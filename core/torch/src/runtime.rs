@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
 use libloading::Library;
@@ -26,6 +26,8 @@ type Handle = *mut c_void;
 /// libtorch, opened for the life of the process, and the functions of `shim.cpp`.
 pub struct Runtime {
     torch: Library,
+    /// Windows does not look for a symbol in a library's dependencies.
+    openmp: Option<Library>,
     _others: Vec<Library>,
     error: unsafe extern "C" fn(*mut bool) -> *const c_char,
     start_thread: unsafe extern "C" fn(),
@@ -77,6 +79,7 @@ impl Runtime {
                 floats: function(&shim, "nltp_shim_floats")?,
                 free_tensor: function(&shim, "nltp_shim_free_tensor")?,
                 torch,
+                openmp: if cfg!(windows) { part("libiomp5md").ok() } else { None },
                 _others: others.into_iter().chain([shim]).collect(),
             })
         }
@@ -87,7 +90,8 @@ impl Runtime {
         // SAFETY: these are OpenMP's and MKL's per-thread setters; a build without them has no such threads.
         unsafe {
             (self.start_thread)();
-            if let Ok(set) = function::<unsafe extern "C" fn(c_int)>(&self.torch, "omp_set_num_threads") {
+            let openmp = self.openmp.as_ref().unwrap_or(&self.torch);
+            if let Ok(set) = function::<unsafe extern "C" fn(c_int)>(openmp, "omp_set_num_threads") {
                 set(1);
             }
             if let Ok(set) = function::<unsafe extern "C" fn(c_int) -> c_int>(&self.torch, "MKL_Set_Num_Threads_Local")
@@ -119,9 +123,18 @@ pub fn cache_folder() -> Option<PathBuf> {
     env::var_os("NLTP_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("nltp")))
 }
 
+static CARRIER: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the file, such as a jar, that this library was unpacked from, which then stands for it in the search.
+pub fn look_for_libtorch_beside(carrier: PathBuf) {
+    CARRIER.get_or_init(|| carrier);
+}
+
 /// `libtorch` beside this code's library or program or one folder up, and last the one that the build used.
 fn nearby() -> Vec<PathBuf> {
-    let files = [process_path::get_dylib_path(), env::current_exe().ok()].into_iter().flatten();
+    let library = CARRIER.get().cloned().or_else(process_path::get_dylib_path);
+    // The loader reports the path as it was spelled, which may hold `..` or a link.
+    let files = [library, env::current_exe().ok()].into_iter().flatten().map(locate::resolved);
     let mut folders: Vec<_> = files
         .flat_map(|file| file.ancestors().skip(1).take(2).map(|folder| folder.join("libtorch")).collect::<Vec<_>>())
         .collect();
@@ -152,10 +165,11 @@ unsafe fn function<F: Copy>(library: &Library, name: &str) -> Result<F, Error> {
     symbol.map(|symbol| *symbol).map_err(|error| Error::Unavailable(format!("the shim lacks {name}: {error}")))
 }
 
-/// Opens the shim from the cache or, for a service with no home to write to, from a private temporary folder.
+/// Opens the shim from the cache or, for a service with no home to write to or run from, from a private temporary folder.
 fn open_embedded_shim() -> Result<Library, Error> {
-    if let Some(path) = cache_folder().and_then(|cache| unpack_shim(&cache.join("shims")).ok()) {
-        return open_library(&path);
+    let cached = cache_folder().and_then(|cache| unpack_shim(&cache.join("shims")).ok());
+    if let Some(shim) = cached.and_then(|path| open_library(&path).ok()) {
+        return Ok(shim);
     }
     let cannot =
         |error| Error::Unavailable(format!("cannot unpack nltp's shim: {error}. Set NLTP_CACHE to a writable folder"));

@@ -1,0 +1,39 @@
+//! Any number of texts, in bounded memory.
+
+use std::iter;
+
+use crate::{Document, Ltp, Request, Result};
+
+/// Streams.
+impl Ltp {
+    /// How many bytes of text to gather before a call, so that every worker gets full batches.
+    pub fn stream_batch_bytes(&self) -> usize {
+        96_000 * self.threads()
+    }
+
+    /// A document for each text, in order and in bounded memory. It ends after its first error.
+    pub fn stream<T: AsRef<str>>(
+        &self,
+        texts: impl IntoIterator<Item = T>,
+        request: Request,
+    ) -> impl Iterator<Item = Result<Document>> {
+        let mut rest = Some(texts.into_iter().fuse());
+        let batches = iter::from_fn(move || {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            for text in rest.as_mut()? {
+                // Empty texts take room too.
+                bytes += text.as_ref().len() + 8;
+                batch.push(text);
+                if bytes >= self.stream_batch_bytes() {
+                    break;
+                }
+            }
+            let documents = (!batch.is_empty()).then(|| self.analyze_batch(&batch, request))?;
+            Some(documents.inspect_err(|_| rest = None))
+        });
+        batches.flat_map(|batch| match batch {
+            Ok(documents) => documents.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+}

@@ -1,0 +1,20 @@
+# The one definition of nltp::nltp, for the build tree and for an installation.
+function(nltp_define_target include_folder library import_library)
+  add_library(nltp::nltp SHARED IMPORTED ${ARGN})
+  set_target_properties(nltp::nltp PROPERTIES IMPORTED_LOCATION "${library}"
+                                              INTERFACE_INCLUDE_DIRECTORIES "${include_folder}")
+  if(WIN32)
+    set_target_properties(nltp::nltp PROPERTIES IMPORTED_IMPLIB "${import_library}")
+  elseif(APPLE)
+    set_target_properties(nltp::nltp PROPERTIES IMPORTED_SONAME "@rpath/libnltp.dylib")
+  else()
+    set_target_properties(nltp::nltp PROPERTIES IMPORTED_SONAME libnltp.so)
+  endif()
+  # A project in C alone knows no C++ features.
+  if(CMAKE_CXX_COMPILER_LOADED)
+    target_compile_features(nltp::nltp INTERFACE cxx_std_17)
+  endif()
+  if(MSVC)
+    target_compile_options(nltp::nltp INTERFACE /utf-8)
+  endif()
+endfunction()

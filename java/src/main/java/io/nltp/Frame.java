@@ -1,0 +1,11 @@
+package io.nltp;
+
+import java.util.List;
+
+/**
+ * A predicate and its arguments.
+ *
+ * @param predicate its index in the sentence
+ * @param arguments in order; they overlap neither each other nor the predicate
+ */
+public record Frame(int predicate, List<Span> arguments) {}

@@ -1,0 +1,119 @@
+package io.nltp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+
+/** What is particular to Java. tests/ at the top checks that the results match the other languages'. */
+class LTPTest {
+  private static final String TEXT = "𠮷田叫汤姆去拿外衣😀。北京下雪了。";
+  private static final LTP ltp = new LTP();
+
+  @AfterAll
+  static void close() {
+    ltp.close();
+  }
+
+  private static void assertFails(Class<? extends Exception> kind, String message, Executable call) {
+    assertEquals(message, assertThrows(kind, call).getMessage());
+  }
+
+  @Test
+  void offsetsAreUtf16() {
+    var slices = ltp.analyze(TEXT).words().stream().map(word -> TEXT.substring(word.start(), word.end())).toList();
+    assertEquals(TEXT, String.join("", slices));
+    assertEquals(ltp.cut(TEXT), slices);
+    assertEquals(new SentenceSpan("北京下雪了。", 13, 19), LTP.sentences(TEXT).get(1));
+  }
+
+  @Test
+  void aLoneSurrogateKeepsOffsetsTrue() {
+    assertEquals(ltp.analyze("好\ufffd的\ufffd。"), ltp.analyze("好\ud83d的\ude00。"));
+  }
+
+  @Test
+  void nullIsNamed() {
+    var kind = NullPointerException.class;
+    assertFails(kind, "the text is null", () -> ltp.analyze((String) null));
+    assertFails(kind, "text 1 is null", () -> ltp.analyze(Arrays.asList(TEXT, null)));
+    assertFails(kind, "word 0 of sentence 0 is null", () -> ltp.analyzeWords(List.of(Arrays.asList(null, "好"))));
+    assertFails(kind, "sentence 0 is null", () -> ltp.segWords(Collections.singletonList(null)));
+    assertFails(kind, "hidden is null", () -> ltp.pos(null));
+    assertFails(kind, "word is null", () -> ltp.addWord(null));
+    assertFails(kind, "path is null", () -> ltp.initDict(null));
+    assertFails(kind, "options is null", () -> new LTP(null));
+  }
+
+  @Test
+  void closingTwiceIsSafeAndResultsRemain() {
+    var other = new LTP();
+    var document = other.analyze(TEXT);
+    other.close();
+    other.close();
+    assertFails(IllegalStateException.class, "this LTP is closed", () -> other.analyze(TEXT));
+    assertEquals(ltp.analyze(TEXT).toJson(), document.toJson());
+
+    var hidden = ltp.seg(List.of(TEXT));
+    hidden.close();
+    hidden.close();
+    assertFails(IllegalStateException.class, "this Hidden is closed", () -> ltp.pos(hidden));
+    assertEquals(TEXT, String.join("", hidden.words().get(0)));
+  }
+
+  @Test
+  void closingDuringCallsLetsThemFinish() throws InterruptedException {
+    var shared = new LTP();
+    var texts = Collections.nCopies(20, TEXT);
+    var expected = ltp.analyze(texts);
+    var started = new CountDownLatch(3);
+    Runnable untilClosed =
+        () -> {
+          while (true) {
+            var documents = shared.analyze(texts);
+            started.countDown();
+            assertEquals(expected, documents);
+          }
+        };
+    var callers =
+        Stream.generate(() -> CompletableFuture.runAsync(untilClosed, work -> new Thread(work).start()))
+            .limit(3)
+            .map(caller -> caller.whenComplete((done, error) -> started.countDown()))
+            .toList();
+    started.await();
+    shared.close();
+    for (var caller : callers) {
+      assertInstanceOf(IllegalStateException.class, assertThrows(CompletionException.class, caller::join).getCause());
+    }
+  }
+
+  @Test
+  void anInterruptStopsALongCall() {
+    Thread.currentThread().interrupt();
+    assertThrows(CancellationException.class, () -> ltp.analyze(Collections.nCopies(200_000, TEXT)));
+    assertTrue(Thread.interrupted());
+  }
+
+  @Test
+  void aStreamIsLazy() {
+    String blank = " ".repeat(1000);
+    assertEquals(blank, ltp.stream(Stream.generate(() -> blank)).skip(500).findFirst().orElseThrow().text());
+  }
+
+  @Test
+  void resultsAreImmutable() {
+    assertThrows(UnsupportedOperationException.class, () -> ltp.analyze(TEXT).sentences().get(0).words().clear());
+  }
+}
