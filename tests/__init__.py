@@ -1,0 +1,1 @@
+"""What spans languages: one suite, run through every binding."""
