@@ -101,6 +101,10 @@ impl From<nltp_core::Document> for Document {
 }
 
 impl Document {
+    pub fn core(&self) -> &nltp_core::Document {
+        &self.shared.document
+    }
+
     fn places(&self) -> impl Iterator<Item = Place> {
         (0..self.shared.document.sentences.len()).map(|sentence| Place { shared: self.shared.clone(), sentence })
     }

@@ -3,6 +3,7 @@
 mod convert;
 mod document;
 mod engine;
+mod formats;
 mod shapes;
 mod training;
 
@@ -46,11 +47,6 @@ fn cache_folder() -> Option<PathBuf> {
 }
 
 #[pyfunction]
-fn html_frame() -> (String, String) {
-    nltp_core::html_frame()
-}
-
-#[pyfunction]
 fn with_drawing_code(template: &str) -> String {
     nltp_core::with_drawing_code(template)
 }
@@ -64,9 +60,11 @@ mod _native {
     #[pymodule_export]
     use super::engine::{Engine, Hidden};
     #[pymodule_export]
-    use super::training::{Vocabulary, fold, model_files, seal};
+    use super::formats::{Writer, json_bytes};
     #[pymodule_export]
-    use super::{cache_folder, html_frame, sentence_spans, with_drawing_code};
+    use super::training::{Vocabulary, base_adapter, fold, model_files, seal};
+    #[pymodule_export]
+    use super::{cache_folder, sentence_spans, with_drawing_code};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -32,7 +32,7 @@ impl Document {
     }
 
     /// The document as it stands inside [`html_frame`]: JSON that cannot close its `<script>` element.
-    pub fn to_html_line(&self) -> String {
+    pub(super) fn to_html_line(&self) -> String {
         self.to_json().replace('<', "\\u003c") + "\n"
     }
 }
