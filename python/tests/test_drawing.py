@@ -3,17 +3,16 @@
 import json
 import shutil
 import struct
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from drawing_documents import long_document, plain_document, short_document, span, tangled_document
+from nltp import Document, _native
+from serving import serving
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the drawing's tests need the playwright package")
 expect = playwright.expect
 
-ROOT = Path(__file__).parents[2]
-ASSETS = ROOT / "core/assets"
 URL = "http://localhost/nltp/"  # never contacted: every request is answered by a route
 BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -51,26 +50,14 @@ FIND_COLLISIONS = """(drawing) => {
 }"""
 
 
-def fill(template, documents=()):
-    script = "".join((ASSETS / name).read_text("utf-8") for name in ("layout.js", "draw.js", "viewer.js"))
-    lines = "\n".join(json.dumps(document, ensure_ascii=False) for document in documents)
-    return (
-        template.read_text("utf-8")
-        .replace("/*STYLE*/", (ASSETS / "draw.css").read_text("utf-8"))
-        .replace("/*SCRIPT*/", script)
-        .replace("/*LABELS*/", (ASSETS / "labels.json").read_text("utf-8"))
-        .replace("/*DOCUMENTS*/", lines.replace("<", "\\u003c"))
-    )
+def to_html(document):
+    return Document(json.dumps(document)).to_html()
 
 
-@pytest.fixture
-def to_html():
-    return lambda *documents: fill(ASSETS / "document.html", documents)
-
-
-@pytest.fixture
-def server_html():
-    return fill(ROOT / "python/nltp/serve/page.html")
+@pytest.fixture(scope="module")
+def server():
+    with serving() as (_, url):
+        yield url
 
 
 @pytest.fixture(scope="module")
@@ -86,20 +73,22 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page. The test then fails if the page raises an error or requests anything that has no mock."""
+    """Opens HTML or the server's page. The test fails if that raises an error or requests anything else."""
     pages, faults = [], []
 
     def refuse(route):
         faults.append(route.request.url)
         route.abort()
 
-    def visit(html, **options):
+    def visit(html=None, *, server=None, **options):
         page = browser.new_page(**options)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error))
         page.route("**/*", refuse)
         page.route(URL, lambda route: route.fulfill(body=html, content_type="text/html; charset=utf-8"))
-        page.goto(URL)
+        if server:
+            page.route(server + "**", lambda route: route.continue_())
+        page.goto(server or URL)
         return page
 
     yield visit
@@ -127,14 +116,14 @@ def export(page, kind):
 
 
 @pytest.mark.parametrize("make", [long_document, tangled_document])
-def test_nothing_collides_on_sixty_words(visit, to_html, make):
+def test_nothing_collides_on_sixty_words(visit, make):
     page = visit(to_html(make()))
     expect(page.locator(".nltp-word")).to_have_count(60)
     expect(page.locator(".nltp-sdp .nltp-arc")).to_have_count(len(make()["sentences"][0]["edges"]))
     assert page.locator(".nltp-drawing").evaluate(FIND_COLLISIONS) == []
 
 
-def test_layers_switch_off_and_on(visit, to_html):
+def test_layers_switch_off_and_on(visit):
     page = visit(to_html(short_document()))
     for layer in ("pos", "ner", "dep", "sdp", "srl"):
         expect(page.locator(f"g.nltp-{layer}")).to_have_count(1)
@@ -145,12 +134,12 @@ def test_layers_switch_off_and_on(visit, to_html):
     expect(page.locator(".nltp-arc")).to_have_count(8)
 
 
-def test_absent_tasks_have_no_switch(visit, to_html):
+def test_absent_tasks_have_no_switch(visit):
     page = visit(to_html(tagged("n", "v")))
     expect(page.locator(".nltp-switch:visible")).to_have_text(["词性 Tags"])
 
 
-def test_hovering_a_word_lights_its_arcs(visit, to_html):
+def test_hovering_a_word_lights_its_arcs(visit):
     page = visit(to_html(short_document()))
     page.hover('[data-word="2"]')
     expect(page.locator(".nltp-arc.nltp-lit")).to_have_text(["DBL", "DATV", "AGT", "AGT"])
@@ -158,7 +147,7 @@ def test_hovering_a_word_lights_its_arcs(visit, to_html):
     expect(page.locator(".nltp-lit")).to_have_count(0)
 
 
-def test_a_phone_taps_and_scrolls_only_the_drawing_sideways(visit, to_html):
+def test_a_phone_taps_and_scrolls_only_the_drawing_sideways(visit):
     page = visit(to_html(long_document()), **PHONE)
     page.tap('[data-word="0"]')
     expect(page.locator(".nltp-arc.nltp-lit")).to_have_text(["ADV", "mRELA"])
@@ -167,7 +156,7 @@ def test_a_phone_taps_and_scrolls_only_the_drawing_sideways(visit, to_html):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_labels_explain_themselves(visit, to_html):
+def test_labels_explain_themselves(visit):
     page = visit(to_html(long_document()))
     for layer, name, meaning in [("dep", "SBV", "主谓关系subject"), ("sdp", "rEXP", "experiencer; reversed")]:
         label(page, layer, name).hover()
@@ -183,13 +172,13 @@ def test_labels_explain_themselves(visit, to_html):
         (("constructor",), ["a label of this model's own"]),
     ],
 )
-def test_the_other_tags_decide_what_a_tag_means(visit, to_html, tags, meanings):
+def test_the_other_tags_decide_what_a_tag_means(visit, tags, meanings):
     page = visit(to_html(tagged(*tags)))
     label(page, "pos", tags[0]).hover()
     expect(page.locator(".nltp-tip .nltp-english")).to_have_text(meanings)
 
 
-def test_offsets_count_code_points_and_may_fall_inside_a_word(visit, to_html):
+def test_offsets_count_code_points_and_may_fall_inside_a_word(visit):
     document = plain_document(["𠮷", "𠮷野家", "。", "😀"])
     sentence = document["sentences"][0]
     del sentence["words"][-1]
@@ -202,7 +191,7 @@ def test_offsets_count_code_points_and_may_fall_inside_a_word(visit, to_html):
     assert mark_end == pytest.approx(text_end, abs=1)
 
 
-def test_markup_is_shown_as_text(visit, to_html):
+def test_markup_is_shown_as_text(visit):
     document = plain_document([MARKUP])
     document["sentences"][0]["words"][0]["pos"] = MARKUP
     page = visit(to_html(document))
@@ -212,7 +201,7 @@ def test_markup_is_shown_as_text(visit, to_html):
     assert MARKUP in ElementTree.fromstring(export(page, "SVG")).itertext()
 
 
-def test_exports_stand_alone(visit, to_html):
+def test_exports_stand_alone(visit):
     page = visit(to_html(long_document()), color_scheme="dark")
     picture = ElementTree.fromstring(export(page, "SVG"))
     assert {"哈尔滨", "SBV", "ARGM-TMP"} <= set(picture.itertext())
@@ -223,8 +212,10 @@ def test_exports_stand_alone(visit, to_html):
     assert struct.unpack(">II", png[16:24]) == (2 * int(picture.get("width")), 2 * int(picture.get("height")))
 
 
-def test_thousands_of_sentences_are_drawn_only_near_the_screen(visit, to_html):
-    page = visit(to_html(*[short_document()] * 3000))
+def test_thousands_of_sentences_are_drawn_only_near_the_screen(visit):
+    writer = _native.Writer("html", False)
+    content = writer.write([Document(json.dumps(short_document()))] * 3000, [(1, [])] * 3000) + writer.finish()
+    page = visit(content.decode())
     cards = page.locator(".nltp-card")
     expect(cards.first.locator("svg")).to_be_visible()
     count = cards.count()
@@ -235,11 +226,11 @@ def test_thousands_of_sentences_are_drawn_only_near_the_screen(visit, to_html):
     assert 0 < page.locator("svg").count() < 20
 
 
-def test_an_empty_document_says_so(visit, to_html):
+def test_an_empty_document_says_so(visit):
     expect(visit(to_html({"text": "", "sentences": []})).get_by_text("No sentences")).to_be_visible()
 
 
-def test_copies_in_a_notebook_leave_each_other_and_the_page_alone(visit, to_html):
+def test_copies_in_a_notebook_leave_each_other_and_the_page_alone(visit):
     host = "<!doctype html><button id=host>run</button>"
     snapshot = """() => [Object.keys(window), ...[document.documentElement, document.body, host].map((node) => {
       const { margin, color, background, font, colorScheme } = getComputedStyle(node);
@@ -253,13 +244,15 @@ def test_copies_in_a_notebook_leave_each_other_and_the_page_alone(visit, to_html
     expect(page.locator("g.nltp-dep")).to_have_count(1)
 
 
-def test_the_server_page_draws_the_answer(visit, server_html):
-    page = visit(server_html)
-    page.route(URL + "analyze", lambda route: route.fulfill(json=short_document()))
-    with page.expect_request(URL + "analyze") as request:
-        page.get_by_role("button", name="兼语句").click()
-    assert (request.value.method, request.value.post_data_json) == ("POST", {"text": short_document()["text"]})
-    expect(page.locator(".nltp-word")).to_have_count(8)
+def test_the_server_page_draws_the_answer_and_exports_it(visit, server, ltp):
+    page = visit(server=server)
+    page.get_by_role("button", name="兼语句").click()
+    expect(page.locator(".nltp-word")).to_have_text(ltp.cut(short_document()["text"]), timeout=60_000)
+    assert export(page, "PNG").startswith(b"\x89PNG")  # which the page's security policy must allow
+    page.fill("#text", MARKUP)
+    page.click("#submit")
+    expect(page.locator(".nltp-text").first).to_contain_text("</script><script>", timeout=60_000)
+    assert page.evaluate("window.ran") is None
 
 
 @pytest.mark.parametrize(
@@ -271,13 +264,12 @@ def test_the_server_page_draws_the_answer(visit, server_html):
     ],
     ids=["detail", "not-json", "no-answer"],
 )
-def test_the_server_page_shows_an_error_and_recovers(visit, server_html, answer, message):
-    page = visit(server_html)
-    page.route(URL + "analyze", answer)
+def test_the_server_page_shows_an_error_and_recovers(visit, server, answer, message):
+    page = visit(server=server)
+    page.route(server + "analyze", answer, times=1)
     page.fill("#text", "你好")
     page.click("#submit")
     expect(page.get_by_role("alert")).to_contain_text(message)
-    page.route(URL + "analyze", lambda route: route.fulfill(json=short_document()))
     page.press("#text", "Control+Enter")
-    expect(page.locator(".nltp-drawing")).to_be_visible()
+    expect(page.locator(".nltp-drawing")).to_be_visible(timeout=60_000)
     expect(page.locator("#error")).to_be_hidden()

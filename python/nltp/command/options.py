@@ -1,0 +1,143 @@
+"""The options of `nltp analyze` and `nltp serve`."""
+
+import argparse
+import importlib.util
+from pathlib import Path
+
+from ..ltp import LTP
+
+SUFFIXES = {
+    "table": ".table.txt",
+    "words": ".words.txt",
+    "tagged": ".tagged.txt",
+    "jsonl": ".jsonl",
+    "conllu": ".conllu",
+    "html": ".html",
+    "words-csv": ".words.csv",
+    "entities-csv": ".entities.csv",
+}
+_FORMAT_ALIASES = {"json": "jsonl", "csv": "words-csv"}
+
+
+def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    summary = "analyse text, files, a folder or standard input"
+    analyze = commands.add_parser("analyze", help=summary, description=f"{summary.capitalize()}: a document a line.")
+    analyze.add_argument("inputs", nargs="*", metavar="INPUT", help="text, files or a folder (default: standard input)")
+    _add_output_options(analyze)
+    _add_input_options(analyze)
+    _add_model_options(analyze)
+    analyze.set_defaults(run=_analyze)
+
+    summary = "serve the HTTP API and the visualiser"
+    serve = commands.add_parser("serve", help=summary, description="Serve the HTTP API and the visualiser.")
+    serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
+    serve.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, which only this machine reaches")
+    serve.add_argument(
+        "--max-body",
+        type=_positive,
+        default=1 << 20,
+        metavar="BYTES",
+        help="a larger request gets 413 (default: 1 MiB)",
+    )
+    serve.add_argument(
+        "--max-waiting",
+        type=_positive,
+        default=4 << 20,
+        metavar="BYTES",
+        help="with this much unanswered, a request gets 503 (default: 4 MiB)",
+    )
+    _add_model_options(serve)
+    serve.set_defaults(run=_serve)
+
+
+def _add_output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", type=Path, metavar="PATH", help="a file, or a folder for a folder (default: standard output)")
+    add(
+        "-f",
+        "--format",
+        type=lambda name: _FORMAT_ALIASES.get(name.lower(), name.lower()),
+        choices=SUFFIXES,
+        metavar="FORMAT",
+        help=f"{', '.join(SUFFIXES)} (default: by the output's suffix, or table; jsonl for a folder)",
+    )
+    add(
+        "-t",
+        "--tasks",
+        type=lambda names: names.replace(",", " ").replace("，", " ").lower().split(),
+        action="extend",
+        metavar="A,B",
+        help="among seg, pos, ner, dep, sdp and srl (default: those that the format shows)",
+    )
+    add("--no-split", dest="split", action="store_false", help="take each line as one sentence")
+    add("--overwrite", action="store_true", help="do a folder's finished files again")
+    add("-q", "--quiet", action="store_true", help="show no progress bar")
+
+
+def _add_input_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    add("--field", metavar="NAME", help="where the text is in JSON Lines, CSV or Parquet (default: text)")
+    add("--input-format", choices=["text", "jsonl", "csv", "tsv"], help="default: by the file's suffix")
+    add("--encoding", type=_encoding, default="utf-8", help="such as gb18030, big5 or utf-16 (default: utf-8)")
+    add("--text", action="store_true", help="the inputs are text, even if they look like files' names")
+    add("--ray", metavar="ADDRESS", help="do a folder on a Ray cluster: HOST:PORT, auto or local")
+
+
+def _add_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("model").add_argument
+    add("--model", default="small", help="small, base or a folder (default: small)")
+    add("--scheme", default="ltp", help="ltp, pku or ud (default: ltp)")
+    add("--dictionary", "--dict", type=Path, action="append", default=[], metavar="FILE", help="words to keep whole")
+    add("--device", default="auto", help="auto, cpu, cuda or cuda:N (default: auto)")
+    add("--threads", type=_positive, metavar="N", help="default: one for each CPU")
+
+
+def _positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {value!r}")
+    return int(value)
+
+
+def _port(value: str) -> int:
+    if not value.isdecimal() or int(value) > 65535:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 65535, not {value!r}")
+    return int(value)
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}: try utf-8, gb18030, big5 or utf-16") from None
+    return name
+
+
+def open_model(arguments: argparse.Namespace) -> LTP:
+    ltp = LTP(arguments.model, arguments.device, scheme=arguments.scheme, threads=arguments.threads)
+    for path in arguments.dictionary:
+        ltp.init_dict(path)
+    return ltp
+
+
+def _require_extra(extra: str, *modules: str) -> None:
+    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
+        raise ImportError(
+            f"this needs nltp's `{extra}` extra, as {missing[0]} is missing: "
+            f"in nltp's source folder, run `pip install '.[{extra}]'`"
+        )
+
+
+def _analyze(arguments: argparse.Namespace) -> None:
+    if arguments.ray:
+        _require_extra("ray", "ray", "pyarrow")
+    from .analyze import run
+
+    run(arguments)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    _require_extra("serve", "fastapi", "uvicorn")
+    from ..serve import create_app, listen, run
+
+    with listen(arguments.host, arguments.port) as listener:
+        run(create_app(open_model(arguments), max_body=arguments.max_body, max_waiting=arguments.max_waiting), listener)

@@ -1,0 +1,88 @@
+"""Lets concurrent requests share batches. A request never waits for company: batches form while the model is busy."""
+
+import asyncio
+import itertools
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from .._native import json_bytes
+from ..ltp import LTP
+
+_LONG_REQUEST = 4_000  # characters
+_BATCH_CHARACTERS = 4_000  # per worker
+
+
+class _Job(NamedTuple):
+    texts: list[str]
+    options: tuple[frozenset[str] | None, bool]  # the tasks, and whether to split
+    size: int
+    answer: asyncio.Future[list[bytes]]
+
+
+class _Lane:
+    """A queue whose jobs are analysed `width` batches at a time. Only `_analyze` runs outside the event loop."""
+
+    def __init__(self, ltp: LTP, width: int) -> None:
+        self._ltp, self._idle = ltp, width
+        self._executor = ThreadPoolExecutor(width)
+        self._waiting: deque[_Job] = deque()
+
+    def add(self, job: _Job) -> None:
+        self._waiting.append(job)
+        if self._idle:
+            asyncio.get_running_loop().call_soon(self._start)  # after the requests that arrived with this one
+
+    def _start(self) -> None:
+        while self._idle and self._waiting:
+            self._idle -= 1
+            batch = self._take_batch()
+            running = asyncio.get_running_loop().run_in_executor(self._executor, self._analyze, batch)
+            running.add_done_callback(partial(self._finish, batch))
+
+    def _take_batch(self) -> list[_Job]:
+        """The oldest job, and later ones with its options."""
+        batch, passed = [self._waiting.popleft()], []
+        room = _BATCH_CHARACTERS * self._ltp.threads - batch[0].size
+        while self._waiting and self._waiting[0].size <= room:
+            job = self._waiting.popleft()
+            if job.options == batch[0].options:
+                batch.append(job)
+                room -= job.size
+            else:
+                passed.append(job)
+        self._waiting.extendleft(reversed(passed))
+        return batch
+
+    def _analyze(self, batch: list[_Job]) -> list[bytes]:
+        tasks, split = batch[0].options
+        return json_bytes(self._ltp.analyze([text for job in batch for text in job.texts], tasks, split=split))
+
+    def _finish(self, batch: list[_Job], running: asyncio.Future[list[bytes]]) -> None:
+        self._idle += 1
+        self._start()
+        failure = running.exception()
+        documents = iter([] if failure else running.result())
+        for job in batch:
+            own = list(itertools.islice(documents, len(job.texts)))
+            if job.answer.cancelled():
+                continue
+            if failure:
+                job.answer.set_exception(failure)
+            else:
+                job.answer.set_result(own)
+
+
+class Batcher:
+    def __init__(self, ltp: LTP) -> None:
+        # Two batches at a time keep the workers busy while the event loop answers a third. The core lets callers take
+        # turns, so in a lane of its own a long request does not hold up the short ones.
+        self._short, self._long = _Lane(ltp, 2), _Lane(ltp, 1)
+
+    async def analyze(self, texts: list[str], tasks: list[str] | None, split: bool) -> list[bytes]:
+        """Each text's document as JSON."""
+        options = (None if tasks is None else frozenset(tasks), split)
+        job = _Job(texts, options, sum(map(len, texts)) + len(texts), asyncio.get_running_loop().create_future())
+        (self._long if job.size > _LONG_REQUEST else self._short).add(job)
+        return await job.answer

@@ -1,0 +1,251 @@
+"""`nltp analyze`, in this process where that will do and as a child where streams or signals matter."""
+
+import csv
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import conllu
+import nltp
+import pytest
+from manual_pages import examples, run_shell
+from nltp.command import main, streaming
+from nltp.command.terminal import Progress
+
+COMMAND = [sys.executable, "-m", "nltp"]
+LINES = ["他叫汤姆去拿外衣。今天下雨。", "", " iPhone 15 卖 5999 元😀", "𠮷 # = _"]
+TEXT = "".join(line + "\n" for line in LINES)
+
+
+@pytest.fixture
+def run(capfd, tmp_path, monkeypatch):
+    """Runs the command in a folder that holds in.txt. It must be silent unless it is to fail with `error`."""
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text(TEXT, "utf-8")
+
+    def run(*arguments, error=None):
+        code = main(list(arguments))
+        out, err = capfd.readouterr()
+        assert (code, err) == (0, "") if error is None else code == 1 and error in err
+        return out
+
+    return run
+
+
+@contextmanager
+def child(*arguments, **streams):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, *arguments], bufsize=0, **pipes | streams) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def answer(process):
+    assert select.select([process.stdout], [], [], 120)[0], "no answer"
+    return process.stdout.readline().decode()
+
+
+def documents(content):
+    return [json.loads(line) for line in content.splitlines()]
+
+
+def test_text_alone_prints_the_table(run, ltp):
+    assert run(LINES[0], "和/或") == ltp.analyze(LINES[0]).to_table() + ltp.analyze("和/或").to_table()
+
+
+def test_a_file_gives_the_librarys_documents_across_batches(run, ltp, monkeypatch):
+    monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 1)
+    assert run("analyze", "in.txt", "-o", "new/OUT.JSONL") == ""
+    assert documents(Path("new/OUT.JSONL").read_text("utf-8")) == [doc.to_dict() for doc in ltp.analyze(LINES)]
+
+
+def test_options_reach_the_model(run):
+    Path("words.txt").write_text("叫汤 nz\n", "utf-8")
+    Path("gb.txt").write_text(LINES[0], "gb18030")
+    options = "--encoding gb18030 --dict words.txt --tasks pos --no-split --threads 1 --device cpu -f json"
+    ((sentence,),) = (document["sentences"] for document in documents(run("gb.txt", *options.split())))
+    assert {"text": "叫汤", "start": 1, "end": 3, "pos": "nz"} in sentence["words"]
+    assert "entities" not in sentence
+
+
+def test_the_ud_scheme_gives_valid_conllu(run):
+    content = run("in.txt", "--scheme", "ud", "--format", "conllu")
+    sentences = conllu.parse(content)
+    assert "".join(sentence.serialize() for sentence in sentences) == content
+    assert len({sentence.metadata["sent_id"] for sentence in sentences}) == len(sentences) == 4
+    for sentence in sentences:
+        assert [(word["head"] == 0) for word in sentence] == [word["deprel"] == "root" for word in sentence]
+        assert sum(word["head"] == 0 for word in sentence) == 1
+        assert all(word["upos"].isupper() for word in sentence)
+        spaced = "".join(word["form"] + " " * ("SpaceAfter" not in (word["misc"] or {})) for word in sentence)
+        assert spaced.strip() == sentence.metadata["text"]
+
+
+def test_several_files_keep_their_names_rows_and_fields(run):
+    Path("A.CSV").write_text("\ufeffid,评论\r\n007,好\r\n", "utf-8")
+    Path("b.jsonl").write_text('{"评论": "坏", "stars": 1}\n', "utf-8")
+    run("A.CSV", "--field", "评论", "b.jsonl", "-o", "out.csv")
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
+        table = [
+            [r[name] for name in ("source_file", "row", "word", "id", "other_fields")] for r in csv.DictReader(file)
+        ]
+    assert table == [["A.CSV", "2", "好", "007", ""], ["b.jsonl", "1", "坏", "", '{"stars":1}']]
+
+
+def test_a_failure_keeps_the_old_file_and_what_was_streamed(run):
+    Path("in.txt").write_bytes("好\n".encode() + "你好\n".encode("gbk"))
+    Path("out").write_text("old")
+    run("in.txt", "-o", "out", error="in.txt, line 2: the bytes are not UTF-8: name the encoding with --encoding")
+    assert sorted(os.listdir()) == ["in.txt", "out"] and Path("out").read_text() == "old"
+    assert run("in.txt", "-f", "words", error="line 2") == "好\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ("in.txt -o ./in.txt", "also an input"),
+        ("in.txt -o link", "also an input"),
+        ("好 --dictionary in.txt -o in.txt", "also an input"),
+        ("in.txt -o .", "is a folder"),
+        ("in.txt -o out.xlsx", "choose .csv"),
+        ("新闻.TXT", "no file or folder is named '新闻.TXT'; if it is text, add --text"),
+        ("anlyze in.txt", "named 'anlyze'"),
+        ("好 --dictionary \x1b[2J", r"\x1b[2J"),
+        ("\udcc4\udce3", "argument 1 is not UTF-8"),
+        ("好 --model nowhere", "nowhere"),
+        ("好 --scheme pku --tasks dep", "has no dep task"),
+        ("book.XLSX", "save the spreadsheet as CSV"),
+        (".", "into another folder"),
+        (". -o .", "holds the input"),
+        ("in.txt --ray local", "takes a folder"),
+    ],
+    ids=ascii,
+)
+def test_mistakes_are_named_and_harm_nothing(run, arguments, error):
+    Path("link").symlink_to("in.txt")
+    Path("book.XLSX").write_bytes(b"PK")
+    assert run(*arguments.split(), error=error) == ""
+    assert Path("in.txt").read_text("utf-8") == TEXT
+
+
+def test_text_may_look_like_a_file(run):
+    assert run("--text", "in.txt", "-f", "words").replace(" ", "") == "in.txt\n"
+
+
+@pytest.mark.parametrize("arguments", ["--format xml", "--encoding rot13", "--threads 0", "serve --port 70000"])
+def test_a_wrong_command_line_exits_with_2(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments.split())
+    assert arguments.split()[-1] in capsys.readouterr().err
+
+
+def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
+    Path("sub").mkdir()
+    Path("sub/bad.txt").write_bytes(b"\xff")
+    Path("sub/edited.CSV").write_text("text\n好\n", "utf-8")
+    Path(".DS_Store").write_bytes(b"\xff")
+    command = ".", "-o", "out", "-f", "words"
+    run(*command, error="1 of 3 files failed")
+    outputs = [Path("out", f"{name}.words.txt") for name in ("in.txt", "sub/bad.txt", "sub/edited.CSV")]
+    assert [path.exists() for path in outputs] == [True, False, True]
+
+    outputs[0].write_text("skipped")
+    Path("sub/bad.txt").write_text("对\n", "utf-8")
+    Path("sub/edited.CSV").write_text("text\n新\n", "utf-8")
+    os.utime(outputs[2], (0, 0))
+    run(*command)
+    assert [path.read_text("utf-8") for path in outputs] == ["skipped", "对\n", "新\n"]
+
+    run(*command, "--scheme", "ud", error="other options (scheme)")
+    run(*command, "--scheme", "ud", "--overwrite")
+    assert outputs[0].read_text("utf-8").count("\n") == len(LINES)
+    assert sorted(path for path in Path("out").rglob("*.txt")) == outputs
+
+
+def test_a_run_that_wrote_nothing_binds_no_later_one(run):
+    run(".", "-o", "out", "--input-format", "jsonl", error="1 of 1 files failed")
+    run(".", "-o", "out")
+    assert len(documents(Path("out/in.txt.jsonl").read_text("utf-8"))) == len(LINES)
+
+
+def test_a_folders_outputs_do_not_replace_other_files(run):
+    Path("out").mkdir()
+    Path("out/in.txt.jsonl").write_text("mine")
+    run(".", "-o", "out", error="not from an earlier run")
+    assert Path("out/in.txt.jsonl").read_text() == "mine"
+
+
+def test_appending_to_the_input_is_refused(run):
+    with open("in.txt", "rb") as source, open("in.txt", "ab") as sink, child(stdin=source, stdout=sink) as process:
+        assert process.wait(120) == 1 and b"also an input" in process.stderr.read()
+
+
+def test_a_slow_pipe_is_answered_line_by_line_until_ctrl_c():
+    with child("-f", "words") as process:
+        for line in ("好\n", "\n", "对\n"):
+            process.stdin.write(line.encode())
+            assert answer(process) == line
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(120), process.stderr.read()) == (130, b"")
+
+
+def test_typed_lines_print_the_table(ltp):
+    keyboard, terminal = pty.openpty()
+    with open(keyboard, "wb", 0) as keys, open(terminal, "rb") as stdin, child(stdin=stdin) as process:
+        keys.write("你好。\n".encode())
+        first = answer(process)
+        keys.write(b"\x04")
+        assert process.wait(120) == 0
+        assert first + process.stdout.read().decode() == ltp.analyze("你好。").to_table()
+
+
+def test_a_closed_pipe_is_quiet():
+    with child("你好") as process:
+        process.stdout.close()
+        assert (process.wait(120), process.stderr.read()) == (141, b"")
+
+
+def test_a_terminal_shows_progress_and_sigterm_leaves_no_file(tmp_path):
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", 0) as shown, child("-o", str(tmp_path / "out"), stderr=terminal) as process:
+        os.close(terminal)
+        process.stdin.write("好\n".encode())
+        assert select.select([shown], [], [], 120)[0] and b"1 rows" in shown.read(100)
+        assert [path.suffix for path in tmp_path.iterdir()] == [".partial"]
+        process.terminate()
+        assert process.wait(120) == 143 and not list(tmp_path.iterdir())
+
+
+def test_the_bar_shows_the_share_written_and_not_the_share_read():
+    progress = Progress(total=1000, wanted=False)
+    progress.add_bytes(500)
+    assert list(progress.reading("abcd")) == list("abcd")
+    progress.add_rows(2)
+    assert progress._line(seconds=30) == "[#####               ]  25%  2 rows  1:30 left"
+
+
+def test_nothing_heavy_is_imported():
+    heavy = "{'torch', 'transformers', 'numpy', 'fastapi', 'ray'}"
+    script = f"import sys; from nltp.command import main; sys.exit(main(['好']) or {heavy} & set(sys.modules) or 0)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_the_manual(run, tmp_path):
+    Path("news.txt").write_text(TEXT, "utf-8")
+    Path("reviews.csv").write_text("id,comment\n1,我住在北京。\n", "utf-8")
+    Path("corpus").mkdir()
+    Path("corpus/a.txt").write_text(TEXT, "utf-8")
+    out = run_shell(examples("command.md", "sh"), tmp_path)
+    assert "他/r " in out and out.endswith(f"nltp {nltp.__version__}\n")
+    assert Path("entities.csv").read_text("utf-8-sig").splitlines()[1:] == ["2,0,北京,Ns,3,5,1"]
+    for path in ("news.jsonl", "results/a.txt.jsonl"):
+        assert [document["text"] for document in documents(Path(path).read_text("utf-8"))] == LINES
