@@ -57,9 +57,9 @@ def jar() -> Path:
 
 @cache
 def java_programs() -> str:
-    """The class path of the examples and the workload."""
+    """The class path of the examples and the test programs."""
     classes = ROOT / "build" / "java"
-    sources = [*ROOT.glob("java/examples/*.java"), ROOT / "tests/workloads/Workload.java"]
+    sources = [*ROOT.glob("java/examples/*.java"), *ROOT.glob("tests/*/*.java")]
     run("javac", "-encoding", "UTF-8", "-Xlint:all", "-Werror", "-cp", jar(), "-d", classes, *sources)
     return f"{jar()}{os.pathsep}{classes}"
 

@@ -77,6 +77,11 @@ def test_the_float_path_agrees_across_languages_and_with_int8(ltp):
     assert len(floats & usual) >= 0.7 * len(usual)
 
 
+@pytest.mark.parametrize("attempt", range(3))
+def test_the_jvm_exits_cleanly_during_a_call(attempt, tmp_path):
+    assert run(*builds.java("ExitDuringCall"), cwd=tmp_path) == "leaving\n"
+
+
 @pytest.mark.parametrize("language", TOUR)
 def test_tour(language, ltp):
     lines = run(*TOUR[language]()).splitlines()

@@ -12,6 +12,11 @@ pub fn hold_off_fork() -> RwLockReadGuard<'static, ()> {
 }
 
 #[cfg(unix)]
+pub fn is_held_off() -> bool {
+    GATE.try_write().is_err()
+}
+
+#[cfg(unix)]
 mod handlers {
     use std::cell::Cell;
     use std::sync::{Once, RwLockWriteGuard};

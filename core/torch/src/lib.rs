@@ -2,6 +2,7 @@
 
 #![deny(missing_docs)]
 
+mod exit;
 mod fork;
 mod locate;
 mod runtime;

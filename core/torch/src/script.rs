@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::ptr::{self, NonNull};
 
 use crate::runtime::Indices;
-use crate::{Error, Runtime, hold_off_fork};
+use crate::{Error, Runtime, exit};
 
 /// A loaded TorchScript module.
 pub struct Script {
@@ -42,7 +42,7 @@ impl Script {
     /// Loads a script onto `device` and calls its `prepare(precision)`.
     pub fn load(runtime: &'static Runtime, bytes: &[u8], device: &str, precision: &str) -> Result<Self, Error> {
         let (device, precision) = (terminated(device)?, terminated(precision)?);
-        let _no_fork = hold_off_fork();
+        let _visit = exit::enter()?;
         // SAFETY: the pointers are valid during the call, and the shim keeps none.
         let handle = unsafe { (runtime.load)(bytes.as_ptr(), bytes.len(), device.as_ptr(), precision.as_ptr()) };
         Ok(Self { runtime, handle: NonNull::new(handle).ok_or_else(|| runtime.last_error())? })
@@ -53,7 +53,7 @@ impl Script {
         let method = terminated(method)?;
         let state = state.map_or(ptr::null_mut(), |tensor| tensor.handle.as_ptr());
         let lists: Vec<_> = indices.iter().map(|list| Indices { data: list.as_ptr(), size: list.len() }).collect();
-        let _no_fork = hold_off_fork();
+        let _visit = exit::enter()?;
         // SAFETY: the pointers are valid during the call. nltp's scripts neither change nor keep their arguments.
         let handle =
             unsafe { (self.runtime.call)(self.handle.as_ptr(), method.as_ptr(), state, lists.as_ptr(), lists.len()) };
@@ -65,6 +65,7 @@ impl Tensor {
     /// The values in row-major order. Copies only from a GPU or from another precision.
     pub fn into_floats(self) -> Result<Floats, Error> {
         let mut size = 0;
+        let _visit = exit::enter()?;
         // SAFETY: `self` is owned, so nothing else reads the handle while the shim replaces its content.
         let data = unsafe { (self.runtime.floats)(self.handle.as_ptr(), &mut size) };
         let data = NonNull::new(data.cast_mut()).ok_or_else(|| self.runtime.last_error())?;
@@ -83,14 +84,18 @@ impl Deref for Floats {
 
 impl Drop for Script {
     fn drop(&mut self) {
-        // SAFETY: the handle came from the shim and is freed once.
-        unsafe { (self.runtime.free_module)(self.handle.as_ptr()) }
+        if !exit::is_exiting() {
+            // SAFETY: the handle came from the shim and is freed once.
+            unsafe { (self.runtime.free_module)(self.handle.as_ptr()) }
+        }
     }
 }
 
 impl Drop for Tensor {
     fn drop(&mut self) {
-        // SAFETY: the handle came from the shim and is freed once.
-        unsafe { (self.runtime.free_tensor)(self.handle.as_ptr()) }
+        if !exit::is_exiting() {
+            // SAFETY: the handle came from the shim and is freed once.
+            unsafe { (self.runtime.free_tensor)(self.handle.as_ptr()) }
+        }
     }
 }
