@@ -12,12 +12,15 @@ CONTENT_TAGS = {"a", "i", "j", "n", "nh", "ni", "ns", "nz", "v"}
 
 def read_texts(path: str, column: str) -> list[str]:
     """A text for each row. Without these options, pandas would turn an empty cell, NA or 007 into a number."""
-    table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
-    if column not in table.columns:
+    with open(path, encoding="utf-8-sig") as file:
+        separator = max(",\t;", key=file.readline().count)
+    table = pd.read_csv(path, sep=separator, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+    names = [name for name in table.columns if name.strip().casefold() == column.casefold()]
+    if not names:
         raise ValueError(f"{path} has no column {column!r}; it has {list(table.columns)}")
     if not isinstance(table.index, pd.RangeIndex):  # pandas has taken the surplus cells for an index
         raise ValueError(f"{path} has more cells in a row than in its header: quote any text that holds a comma")
-    return table[column].fillna("").tolist()
+    return table[column if column in names else names[0]].fillna("").tolist()
 
 
 def count(documents: Iterable[Document]) -> pd.DataFrame:

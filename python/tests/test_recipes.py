@@ -72,6 +72,8 @@ def test_cells_stay_text_and_mistakes_are_named(tmp_path):
     path = tmp_path / "in.csv"
     path.write_text("\ufefftext,id\r\nNA,1\r\n,2\r\n007,3\r\n", "utf-8")
     assert counts["read_texts"](path, "text") == ["NA", "", "007"]
+    path.write_text("ID\tText\n1\t你,好\n", "utf-8")
+    assert counts["read_texts"](path, "text") == ["你,好"]
     with pytest.raises(ValueError, match="no column 'body'"):
         counts["read_texts"](path, "body")
     path.write_text("id,text\n1,你,好\n", "utf-8")
