@@ -13,9 +13,14 @@ from .recipe import task_of
 
 
 def _watching(layer: Dense) -> Callable[[Tensor], Tensor]:
+    rows_seen = 0
+
     def product(x: Tensor) -> Tensor:
-        low, high = layer.input_range
-        layer.input_range = torch.stack([torch.minimum(low, x.amin(0)), torch.maximum(high, x.amax(0))])
+        nonlocal rows_seen
+        rows_seen += len(x)
+        low, high, mean = layer.input_summary
+        mean = mean.lerp(x.float().mean(0), len(x) / rows_seen)
+        layer.input_summary = torch.stack([torch.minimum(low, x.amin(0)), torch.maximum(high, x.amax(0)), mean])
         return type(layer).product(layer, x)
 
     return product

@@ -9,7 +9,7 @@ from .._native import Document
 from ..ltp import LTP
 from .corpora import LAYER_OF_TASK, Passage, read_passages, word_starts
 from .readers import READERS, DataError, format_of
-from .recipe import Corpus, Recipe, Task, task_of
+from .recipe import TASKS, Corpus, Recipe, Task, task_of
 from .sentence import UNSURE, Edge, Frame, Sentence, Span
 from .storage import read_blueprint
 
@@ -85,7 +85,7 @@ def evaluate_file(model: str, file: Path, format: str | None = None, scheme: str
     sentences = list(READERS[format](file))
     heads = {
         head: ["universal_tags"] if (scheme, task) == ("ud", "pos") and format == "conllu" else []
-        for task, head in blueprint.schemes[scheme].heads.items()
+        for task, head in sorted(blueprint.schemes[scheme].heads.items(), key=lambda item: TASKS.index(item[0]))
         if any(getattr(sentence, LAYER_OF_TASK[task]) for sentence in sentences)
         and (task != "seg" or format in ("conllu", "words", "tagged"))
     }

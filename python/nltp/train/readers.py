@@ -80,23 +80,29 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
     """CoNLL-U: tags from XPOS (else UPOS), the tree from HEAD and DEPREL, the graph from DEPS."""
     for block in _blocks(path, comment=r"#|\d+[-.]\d+\s"):
         table: list[list[str]] = []
+        rows: list[tuple[int, int, list[str]]] = []
         for number, text in block:
             columns = [column.strip() for column in text.split("\t")] if "\t" in text else text.split()
             with _at(path, number):
                 if len(columns) != 10:
                     raise ValueError(f"expected 10 columns, found {len(columns)}")
-                if columns[0] != str(len(table) + 1):
+                if columns[0] == str(len(table) + 1):
+                    table.append(columns)
+                elif not table or columns[:2] != table[-1][:2]:
                     raise ValueError(f"expected word {len(table) + 1}, found {columns[0]!r}")
-            table.append(columns)
+            rows.append((number, len(table) - 1, columns))
         tree, graph = [], []
         has_tree = any(columns[6] != "_" for columns in table)
-        for index, (row, columns) in enumerate(zip(block, table, strict=True)):
-            with _at(path, row.number):
+        for number, index, columns in rows:
+            with _at(path, number):
                 if has_tree:
                     tree.append(_edge(index, columns[6], columns[7], len(table)))
                 for arc in columns[8].split("|") if columns[8] != "_" else []:
                     head, _, label = arc.partition(":")
                     graph.append(_edge(index, head, label, len(table)))
+        # SemEval's files hold a graph in HEAD and DEPREL, and repeat a word's line for each further head.
+        if len(rows) > len(table) or not graph and any(edge.label == "Root" for edge in tree):
+            tree, graph = [], tree
         universal, specific = ([columns[i] for columns in table] for i in (3, 4))
         universal_tags = None if "_" in universal else universal
         yield Sentence(

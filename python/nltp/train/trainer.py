@@ -159,11 +159,11 @@ class Run:
         for examples in self._course.examples:
             sample = examples[:: 1 + sum(len(example.tokens) for example in examples) // _CALIBRATION_ROWS]
             batches += [Batch(sample[start : start + 16]) for start in range(0, len(sample), 16)]
-        ranges = {layer: layer.input_range for layer in network.modules() if isinstance(layer, Dense)}
+        ranges = {layer: layer.input_summary for layer in network.modules() if isinstance(layer, Dense)}
         calibrate(network, batches, skipping_encoder=self._schedule.frozen_encoder and bool(self._recipe.start_from))
         export(self.model, folder, int8)
         for layer, earlier in ranges.items():  # this step's ranges say nothing of a later step's
-            layer.input_range = earlier
+            layer.input_summary = earlier
 
     def _keep_if_best(self) -> None:
         latest = self._work / "latest"

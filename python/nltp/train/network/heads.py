@@ -83,8 +83,14 @@ class PairLabeler(nn.Module):
         self.output = Dense(inner, labels, gain=0.1)
 
     def forward(self, words: Tensor, first: Tensor, second: Tensor) -> Tensor:
-        first, second = first.to(words.device), second.to(words.device)
         sides = self.sides.forward(words).view(2 * words.size(0), -1)
+        pairs = torch.stack([first, second]).to(words.device)
+        # Roles pair every predicate with every word. In slices they stay in the CPU's cache and take little memory.
+        parts = [pairs] if self.training or words.is_cuda else pairs.split(1024, 1)
+        scores = [self.score(sides, part[0], part[1]) for part in parts]
+        return scores[0] if len(scores) == 1 else torch.cat(scores)
+
+    def score(self, sides: Tensor, first: Tensor, second: Tensor) -> Tensor:
         offsets = second - first
         left = sides.index_select(0, 2 * first).add_(self.first_shift.at(offsets))
         right = sides.index_select(0, 2 * second + 1).add_(self.second_shift.at(offsets))

@@ -7,6 +7,7 @@ from torch.nn import functional
 from .layers import Dense, FeedForward, Table, activate
 
 _HEADROOM = 1.15  # over the range seen in calibration
+_SMOOTHING = 0.7
 
 
 def _rounded_rows(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -35,7 +36,7 @@ def products_saturate() -> bool:
 class Int8Dense(nn.Module):
     """Input i becomes the byte `x / step[i] + offset[i]`, with steps fixed by calibration and so the same in any batch.
 
-    Wide inputs get larger steps, but only by the square root, so that the weights, which absorb the steps, stay
+    Wide inputs get larger steps, but less than in proportion, so that the weights, which absorb the steps, stay
     precise too (as in SmoothQuant, Xiao et al. 2023).
     """
 
@@ -45,22 +46,25 @@ class Int8Dense(nn.Module):
     step: Tensor
     offset: Tensor
     output_step: Tensor
-    input_range: Tensor
+    input_summary: Tensor
 
     def __init__(self, dense: Dense) -> None:
         super().__init__()
-        low, high = dense.input_range[0].clamp(max=0) * _HEADROOM, dense.input_range[1].clamp(min=0) * _HEADROOM
+        least, greatest, mean = dense.input_summary
+        low, high = least.clamp(max=0) * _HEADROOM, greatest.clamp(min=0) * _HEADROOM
         widest = (high - low).max().clamp(min=1e-6)
-        step = ((high - low).clamp(min=widest / 100) * widest).sqrt() / 254
+        step = ((high - low) / widest).clamp(min=0.01) ** _SMOOTHING * widest / 254
         is_signed = bool((low < 0).any())
-        codes, scale = _rounded_rows(dense.weight.detach().float() * step)
+        weight = dense.weight.detach().float()
+        codes, scale = _rounded_rows(weight * step)
+        drift = (weight - codes * scale[:, None] / step) @ mean  # what rounding the weights loses on average
         self.register_buffer("codes", codes)
         self.register_buffer("scale", scale)
-        self.register_buffer("bias", dense.bias.detach().float())
+        self.register_buffer("bias", dense.bias.detach().float() + drift)
         self.register_buffer("step", step)
         self.register_buffer("offset", (127.5 - (low + high) / 2 / step).round() * is_signed)
         self.register_buffer("output_step", torch.zeros(0))  # the next layer's steps, if this one emits its bytes
-        self.register_buffer("input_range", dense.input_range.clone())
+        self.register_buffer("input_summary", dense.input_summary.clone())
         self.activation = dense.activation
         self.feeds_dense = dense.feeds_dense
         # Set by `prepare`: oneDNN's packed weights cannot be saved.

@@ -33,13 +33,13 @@ def normalize(x: Tensor) -> Tensor:
 class Dense(nn.Module):
     """A linear layer and its activation: the unit that export turns into int8."""
 
-    input_range: Tensor
+    input_summary: Tensor
 
     def __init__(self, inputs: int, outputs: int, activation: str = "none", gain: float = 1.0) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.randn(outputs, inputs) * gain * inputs**-0.5)
         self.bias = nn.Parameter(torch.zeros(outputs))
-        self.register_buffer("input_range", torch.zeros(2, inputs))  # each input's extremes, from calibration
+        self.register_buffer("input_summary", torch.zeros(3, inputs))  # each input's least, greatest and mean value
         self.activation = activation
         self.bfloat16_products = False
         self.feeds_dense = False

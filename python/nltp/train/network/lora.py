@@ -11,7 +11,7 @@ class AdaptedDense(Dense):
     def __init__(self, frozen: Dense, rank: int) -> None:
         super().__init__(1, 1, frozen.activation)
         outputs, inputs = frozen.weight.shape
-        self.weight, self.bias, self.input_range = frozen.weight, frozen.bias, frozen.input_range
+        self.weight, self.bias, self.input_summary = frozen.weight, frozen.bias, frozen.input_summary
         self.feeds_dense = frozen.feeds_dense
         self.shrink = nn.Parameter(torch.randn(rank, inputs) * (3 * inputs) ** -0.5)
         self.expand = nn.Parameter(torch.zeros(outputs, rank))
@@ -22,7 +22,7 @@ class AdaptedDense(Dense):
     def merged(self) -> Dense:
         dense = Dense(1, 1, self.activation)
         dense.weight = nn.Parameter(self.weight.float() + self.expand @ self.shrink)
-        dense.bias, dense.input_range, dense.feeds_dense = self.bias, self.input_range, self.feeds_dense
+        dense.bias, dense.input_summary, dense.feeds_dense = self.bias, self.input_summary, self.feeds_dense
         return dense
 
 

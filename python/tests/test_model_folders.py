@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from guarantees import SAMPLES
+from nltp import LTP, ModelError, _native
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+
+
+def test_a_folder_gives_the_same_results_however_its_manifest_is_saved(ltp, model_folder):
+    path = model_folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()), indent=2), encoding="utf-8-sig", newline="\r\n")
+    assert LTP(model_folder).analyze(SAMPLES) == ltp.analyze(SAMPLES)
+
+
+def test_a_missing_model_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no model at .*absent"):
+        LTP(tmp_path / "absent")
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "network.pt"])
+@pytest.mark.parametrize("damage", ["missing", "empty", "truncated", "altered"])
+def test_a_damaged_file_is_an_error(model_folder, name, damage):
+    path = model_folder / name
+    content = path.read_bytes()
+    middle = len(content) // 2
+    path.unlink()
+    if damage != "missing":
+        altered = content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+        path.write_bytes({"empty": b"", "truncated": content[:middle], "altered": altered}[damage])
+    with pytest.raises(ModelError, match=f"is damaged: .*{name}"):
+        LTP(model_folder)
+
+
+def test_a_changed_setting_is_an_error(model_folder):
+    edit_manifest(model_folder, window=100)
+    with pytest.raises(ModelError, match="do not match their checksum"):
+        LTP(model_folder)
+
+
+def test_a_newer_format_names_both_versions(model_folder):
+    edit_manifest(model_folder, format=99)
+    with pytest.raises(ModelError, match="format 99, which is newer than this nltp's 1: upgrade"):
+        LTP(model_folder)
+
+
+def test_a_sealed_file_that_is_no_script_is_an_error(model_folder):
+    for name, content in _native.seal(_native.model_files("small")[0], b"not a script"):
+        (model_folder / name).write_bytes(content)
+    with pytest.raises(ModelError, match="libtorch cannot load it"):
+        LTP(model_folder)
+
+
+def test_the_shipped_files_are_whole_and_small_enough(request):
+    models = request.config.rootpath / "models"
+    assert _native.model_files(models / "small") == _native.model_files("small")
+    assert sum(file.stat().st_size for file in (models / "small").iterdir()) < 20e6
+    assert len(_native.base_adapter()) < 25e6

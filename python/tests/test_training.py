@@ -1,0 +1,236 @@
+import itertools
+import random
+
+import pytest
+import torch
+from nltp import LTP
+from nltp.command import main
+from nltp.train import DataError, Recipe, Run, evaluate_recipe
+from nltp.train.batches import Batch, draws
+from nltp.train.corpora import Passage
+from nltp.train.examples import Example, Featurizer
+from nltp.train.losses import log_partition
+from nltp.train.recipe import Schedule
+from nltp.train.storage import read_blueprint, restore
+from toy_corpus import CORPORA, ROLES, TABLES, TEXTS, write_corpora, write_recipe
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    torch.set_num_threads(1)
+    folder = tmp_path_factory.mktemp("toy")
+    write_corpora(folder)
+    return folder
+
+
+def start(folder, name, **changes):
+    return Run(Recipe.read(write_recipe(folder, name, **changes)), folder, folder / f"{name}.work")
+
+
+def train(folder, name, **changes):
+    start(folder, name, **changes).train(folder / name)
+    return str(folder / name)
+
+
+@pytest.fixture(scope="module")
+def run(folder):
+    run = start(folder, "toy")
+    run.train(folder / "toy")
+    return run
+
+
+@pytest.fixture(scope="module")
+def toy(folder, run):
+    return str(folder / "toy")
+
+
+def assert_knows_the_corpus(model):
+    for table, document in zip(TABLES, LTP(model).analyze(TEXTS), strict=True):
+        (sentence,) = document.sentences
+        heads = [None if row[2] == "0" else int(row[2]) - 1 for row in table]
+        assert [(w.text, w.pos, w.deprel) for w in sentence.words] == [(row[0], row[1], row[3]) for row in table]
+        assert [w.head and w.head.index for w in sentence.words] == heads
+        assert [(e.head and e.head.index, e.label) for e in sentence.edges] == [
+            (h, row[4]) for h, row in zip(heads, table, strict=True)
+        ]
+        assert [(e.text, e.label) for e in sentence.entities] == [(row[0], row[5]) for row in table if row[5:]]
+        (frame,) = sentence.frames
+        assert frame.predicate == sentence.root
+        assert [(a.text, a.label) for a in frame.arguments] == [
+            (row[0], ROLES[row[3]]) for row in table if row[3] in ROLES
+        ]
+
+
+def test_a_trained_model_answers_through_the_core(toy):
+    assert_knows_the_corpus(toy)
+
+
+@torch.no_grad()
+def test_the_native_path_decodes_the_eager_networks_scores(folder, run):
+    """On unseen text, where the model is unsure, against brute force over the eager scores."""
+    run.export(folder / "float", int8=False)
+    blueprint, network = run.model.blueprint, restore(str(folder / "float"), run.model.blueprint).network.eval()
+    generator = random.Random(0)
+    texts = ["".join(generator.choices("小红喜欢熊猫老师去南京吃", k=generator.randint(2, 5))) for _ in range(40)]
+    for text, document in zip(texts, LTP(folder / "float").analyze(texts), strict=True):
+        batch, (sentence,) = Batch([Featurizer(blueprint).example(Passage(text, {}))]), document.sentences
+        hidden, units = network(batch.tokens, batch.shapes, batch.groups), torch.arange(len(text) + 2)
+        heads, words = network.heads, sentence.words
+
+        places = heads["ltp_seg"].tags(hidden, units, batch.groups)[1:-1]
+        cuttings = [(True, *cuts, True) for cuts in itertools.product([False, True], repeat=len(text) - 1)]
+        place = {(True, False): 0, (False, False): 1, (False, True): 2, (True, True): 3}
+        totals = [sum(places[i, place[pair]] for i, pair in enumerate(itertools.pairwise(cuts))) for cuts in cuttings]
+        assert [w.start for w in words] == [i for i, cut in enumerate(cuttings[totals.index(max(totals))][:-1]) if cut]
+
+        rows, group = torch.tensor([0, *(word.start + 1 for word in words)]), torch.tensor([1, len(words) + 1])
+        tags = heads["ltp_pos"].tags(hidden, rows, group)[1:].argmax(1)
+        assert [word.pos for word in words] == [blueprint.labels["ltp_pos"][tag] for tag in tags]
+
+        arcs = heads["ltp_dep"].arcs(hidden, rows, group).view(len(rows), -1)
+        found = [word.head.index + 1 if word.head else 0 for word in words]
+        trees = list(projective_trees(1, len(rows), 0, single=True))
+        totals = [sum(arcs[word, head] for word, head in enumerate(tree, 1)) for tree in trees]
+        assert found == trees[totals.index(max(totals))]
+        relations = heads["ltp_dep"].labels(hidden, rows, torch.arange(1, len(rows)), torch.tensor(found))
+        relations[:, blueprint.labels["ltp_dep"].index("HED")] = torch.where(torch.tensor(found) == 0, 1e9, -1e9)
+        assert [word.deprel for word in words] == [blueprint.labels["ltp_dep"][i] for i in relations.argmax(1)]
+
+        likely = heads["ltp_srl"].tags(hidden, rows, group)[1:, 0] > 0
+        assert all(likely[frame.predicate.index] for frame in sentence.frames)
+
+
+def projective_trees(start, end, head, single=False):
+    """Every way to hang the words `start` to `end` on `head`, as one subtree if `single`."""
+    if start == end:
+        yield []
+    for stop in [end] if single else range(start + 1, end + 1):
+        for root in range(start, stop):
+            parts = (
+                projective_trees(start, root, root),
+                projective_trees(root + 1, stop, root),
+                projective_trees(stop, end, head),
+            )
+            for left, right, rest in itertools.product(*parts):
+                yield [*left, head, *right, *rest]
+
+
+def test_the_crfs_normaliser_is_the_sum_over_all_paths():
+    torch.manual_seed(0)
+    emissions, transitions = torch.randn(7, 3) * 5, torch.randn(3, 3)
+
+    def by_enumeration(steps):
+        paths = itertools.product(range(3), repeat=len(steps))
+        return torch.stack(
+            [steps[range(len(p)), p].sum() + transitions[p[:-1], p[1:]].sum() for p in map(list, paths)]
+        ).logsumexp(0)
+
+    expected = sum(by_enumeration(steps) for steps in emissions.split([4, 1, 2]))
+    assert log_partition(emissions, [4, 1, 2], transitions) == pytest.approx(expected.item(), abs=1e-4)
+
+
+def test_corpora_are_drawn_by_their_size_to_the_power_three_quarters():
+    corpora = [[Example(torch.zeros(8), torch.zeros(8), {}) for _ in range(size)] for size in (16, 256)]
+    drawn = [step[0][0] for step in itertools.islice(draws(corpora, [1, 1], Schedule(steps=1)), 3000)]
+    assert drawn.count(0) / 3000 == pytest.approx(1 / 9, abs=0.02)
+
+
+def test_a_killed_run_resumes_to_the_same_model(folder, toy, monkeypatch):
+    save = Run._save
+
+    def save_and_die(run):
+        save(run)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Run, "_save", save_and_die)
+    with pytest.raises(KeyboardInterrupt):
+        train(folder, "killed")
+    monkeypatch.undo()
+    with pytest.raises(DataError, match="holds a run with other data"):
+        start(folder, "killed", train=CORPORA[:1], dev=[])
+    resumed = start(folder, "killed")
+    assert resumed.step == 50
+    resumed.train(folder / "killed")
+    ours, theirs = (
+        restore(model, read_blueprint(model)).network.state_dict() for model in (toy, str(folder / "killed"))
+    )
+    assert all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def test_a_student_learns_every_task_from_a_teacher_on_unlabelled_text(folder, toy):
+    heads = [head for corpus in CORPORA for head in corpus["heads"]]
+    unlabelled = {"files": ["toy.txt"], "format": "text", "teacher": toy, "taught": heads}
+    assert_knows_the_corpus(train(folder, "student", train=[unlabelled]))
+
+
+def test_the_teachers_share_of_the_labels_anneals(folder, toy):
+    (folder / "other.txt").write_text("熊猫/x 吃/x 竹子/x", encoding="utf-8")
+    corpus = {"files": ["other.txt"], "format": "tagged", "heads": ["ltp_seg", "ltp_pos"]}
+
+    def tags(name, gold_share):
+        model = train(
+            folder,
+            name,
+            train=[corpus],
+            dev=[],
+            teachers={"pos": toy},
+            schedule={"steps": 80, "gold_share": gold_share},
+        )
+        return LTP(model).pipeline("熊猫吃竹子").pos
+
+    assert tags("only_teacher", [0, 0]) == ["n", "v", "n"]
+    assert tags("annealed", [0, 1]) == ["x", "x", "x"]
+
+
+def test_fine_tuning_adds_labels_and_leaves_the_other_tasks(folder, toy):
+    (folder / "pets.bio").write_text(
+        "熊猫 S-Animal\n吃 O\n竹子 O\n\n小红 S-Nh\n喜欢 O\n熊猫 S-Animal\n", encoding="utf-8"
+    )
+    corpus = {"files": ["pets.bio"], "heads": ["ltp_ner"]}
+    schedule = {"steps": 60, "frozen_encoder": True}
+    tuned = LTP(train(folder, "tuned", encoder=None, start_from=toy, train=[corpus], dev=[], schedule=schedule))
+    assert tuned.pipeline("小红喜欢熊猫").ner == [("Nh", "小红", 0, 0), ("Animal", "熊猫", 2, 2)]
+    others = ["pos", "dep", "sdp", "srl"]
+    assert tuned.analyze(TEXTS, others) == LTP(toy).analyze(TEXTS, others)
+
+
+def test_evaluation_counts_errors(folder, toy, capsys):
+    assert set(evaluate_recipe(toy, Recipe.read(folder / "toy.json"), folder).values()) == {100}
+    (folder / "wrong.txt").write_text("熊猫/n 吃/n 竹子/n", encoding="utf-8")
+    assert main(["evaluate", toy, str(folder / "wrong.txt"), "--format", "tagged"]) == 0
+    assert capsys.readouterr().out.splitlines() == ["100.00  wrong.txt ltp_seg", " 66.67  wrong.txt ltp_pos"]
+
+
+def test_the_commands_never_overwrite_silently(folder, toy, capsys, monkeypatch):
+    monkeypatch.chdir(folder)
+    write_recipe(folder, "quick", schedule={"steps": 2}, dev=[])
+    assert main(["train", "quick.json"]) == 0
+    assert main(["train", "quick.json"]) != 0 and "already holds a model" in capsys.readouterr().err
+    assert (
+        main(["train", "quick.json", "-o", ".", "--overwrite"]) != 0 and "other than a model" in capsys.readouterr().err
+    )
+    assert main(["export", "quick.json", "--overwrite"]) != 0 and "holds no checkpoint" in capsys.readouterr().err
+    assert main(["export", "toy.json", "-o", "quick", "--overwrite"]) == 0
+    assert_knows_the_corpus("quick")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"windw": 3}, "windw: Extra inputs"),
+        ({"start_from": "small"}, "either `encoder` or `start_from`"),
+        ({"train": [{"files": ["toy.txt"], "heads": ["ltp_seg"]}]}, "give toy.txt a format"),
+        ({"train": [{"files": ["toy.bio"], "heads": ["entities"]}]}, "not named SCHEME_TASK"),
+        ({"train": [{"files": ["toy.bio"], "heads": ["ltp_dep"]}]}, "no sentence has the tree"),
+        ({"train": [{"files": ["toy.bio"], "heads": {"ltp_ner": ["magic"]}}]}, "unknown conversion 'magic'"),
+        ({"train": CORPORA[1:]}, "the scheme ltp has no words"),
+    ],
+)
+def test_a_bad_recipe_is_explained(folder, changes, message):
+    with pytest.raises(DataError, match=message):
+        start(folder, "bad", **changes)
+
+
+def test_the_shipped_recipes_are_valid(request):
+    recipes = [Recipe.read(path) for path in (request.config.rootpath / "models").glob("*/*recipe.json")]
+    assert {"small", "base"} <= {recipe.name for recipe in recipes}
