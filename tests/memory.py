@@ -21,7 +21,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     grew = False
-    print("| Binding | Work | Resident MB after each quarter |\n|---|---|---|")
+    print("| Binding | Work | Resident MB, less mapped files, after each quarter |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         texts = Path(folder, "texts.txt")
         texts.write_text("你好。\n他走了\n", encoding="utf-8")

@@ -40,4 +40,6 @@ class Workload(subprocess.Popen):
         return Measurement(float(seconds), int(words))
 
     def resident_megabytes(self) -> float:
-        return psutil.Process(self.pid).memory_info().rss / 1e6
+        """Less the pages of mapped files, which Linux drops at will, and so would hide a leak."""
+        memory = psutil.Process(self.pid).memory_info()
+        return (memory.rss - getattr(memory, "shared", 0)) / 1e6
