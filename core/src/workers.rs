@@ -1,6 +1,7 @@
 //! The threads that do all the work, each with single-threaded operators. Callers' threads never enter libtorch, so
 //! their settings stay as they are.
 
+use std::hint::black_box;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -50,6 +51,9 @@ impl Workers {
             .start_handler(move |_| self.runtime.confine_to_this_thread())
             .build()
             .map_err(|error| Error::Engine(format!("cannot start {} threads: {error}", self.threads)))?;
+        // Once glibc has seen a block this large freed, it keeps such memory for reuse. Until then it returns each
+        // batch's tensors to the kernel, and the next batch spends a tenth of its time on page faults.
+        drop(black_box(Vec::<u8>::with_capacity(12 << 20)));
         let pool = Box::leak(Box::new(pool));
         pools.push((process, pool));
         Ok(pool)

@@ -105,7 +105,8 @@ NLTP_SHIM at::Tensor* nltp_shim_call(const torch::jit::Module* module, const cha
 // Brings a tensor to the CPU as floats, if it is not so already. They live as long as it does.
 NLTP_SHIM const float* nltp_shim_floats(at::Tensor* tensor, size_t* size) {
   return guarded([&] {
-    *tensor = tensor->to(at::kCPU).to(at::kFloat).contiguous();
+    // A GPU's scores come from half-precision products, so only half their bytes need to cross.
+    *tensor = (tensor->is_cuda() ? tensor->to(at::kHalf) : *tensor).to(at::kCPU).to(at::kFloat).contiguous();
     *size = static_cast<size_t>(tensor->numel());
     return tensor->const_data_ptr<float>();
   });

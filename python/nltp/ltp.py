@@ -11,7 +11,6 @@ from .pipeline import Pipeline
 from .staged import Staged
 
 _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
-_STREAM_CHARACTERS = 32_000  # per worker and call: enough to sort into full batches
 
 
 def _installed_torch() -> Path | None:
@@ -138,8 +137,8 @@ class LTP(Staged, Pipeline):
                 if not isinstance(text, str):
                     raise TypeError(f"item {index} is {type(text).__name__}, not str")
                 batch.append(text)
-                size += len(text) + 2
-                if size >= _STREAM_CHARACTERS * self.threads:
+                size += 3 * len(text) + 8  # about its bytes; empty texts take room too
+                if size >= self._engine.stream_batch_bytes:
                     full, batch, size = batch, [], 0
                     yield from self.analyze(full, tasks, split=split)
         except Exception:  # what came before the fault is not lost
@@ -159,7 +158,7 @@ class LTP(Staged, Pipeline):
 
     def add_word(self, word: str, freq: int = 1, pos: str | None = None, entity: str | None = None) -> None:
         """Makes `word` come out whole, with the tag and entity label if given. Entries are forced, whatever `freq`."""
-        self._engine.add_words([word], pos, entity)
+        self.add_words([word], freq, pos=pos, entity=entity)
 
     def add_words(
         self,
@@ -171,6 +170,8 @@ class LTP(Staged, Pipeline):
         max_window: int | None = None,
     ) -> None:
         """`add_word` for one word or many: all of them or, if one is invalid, none. `max_window` is not needed."""
+        if isinstance(freq, str) and not freq.isdecimal():
+            raise TypeError(f"the second argument is a frequency: for a tag, write pos={freq!r}")
         self._engine.add_words([words] if isinstance(words, str) else words, pos, entity)
 
     def init_dict(self, path: StrPath, max_window: int | None = None) -> None:

@@ -65,6 +65,11 @@ def test_one_bad_entry_refuses_the_whole_list(own_ltp):
     assert not own_ltp.remove_word("叫汤")
 
 
+def test_a_tag_in_place_of_the_frequency_is_not_ignored(own_ltp):
+    with pytest.raises(TypeError, match="write pos='ns'"):
+        own_ltp.add_word("叫汤", "ns")
+
+
 def test_entries_survive_pickling_and_moving(own_ltp):
     own_ltp.add_word("叫汤", pos="x", entity="Soup")
     expected = own_ltp.analyze("他叫汤姆")

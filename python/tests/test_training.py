@@ -182,6 +182,16 @@ def test_the_teachers_share_of_the_labels_anneals(folder, toy):
     assert tags("annealed", [0, 1]) == ["x", "x", "x"]
 
 
+def test_a_recipe_trains_a_teacher_per_task_and_then_the_joint_model(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    write_recipe(folder, "joint", teachers={"dep": "joint-dep", "srl": "joint-srl"})
+    for task in ("dep", "srl"):
+        assert main(["train", "joint.json", "--teacher", task]) == 0
+        assert LTP(f"joint-{task}").tasks == ["seg", task]
+    assert main(["train", "joint.json"]) == 0
+    assert_knows_the_corpus("joint")
+
+
 def test_fine_tuning_adds_labels_and_leaves_the_other_tasks(folder, toy):
     (folder / "pets.bio").write_text(
         "熊猫 S-Animal\n吃 O\n竹子 O\n\n小红 S-Nh\n喜欢 O\n熊猫 S-Animal\n", encoding="utf-8"

@@ -43,7 +43,7 @@ pub fn parse(bytes: &[u8], path: &Path, known: &KnownLabels) -> Result<Vec<Entry
     })?;
     let mut entries = Vec::new();
     for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-        let line = line.trim_matches(is_blank);
+        let line = without_comment(line.trim_matches(is_blank));
         if line.contains('\0') {
             return Err(invalid(number, "the file is not UTF-8, but perhaps UTF-16; save it as UTF-8".into()));
         }
@@ -53,6 +53,14 @@ pub fn parse(bytes: &[u8], path: &Path, known: &KnownLabels) -> Result<Vec<Entry
         }
     }
     Ok(entries)
+}
+
+/// A `#` that stands alone, outside quotes, starts a comment.
+fn without_comment(line: &str) -> &str {
+    let quoted = if line.starts_with('"') { line.rfind('"').unwrap_or_default() } else { 0 };
+    let stands_alone = |at: usize| (at == 0 || line[..at].ends_with(is_blank)) && line[at + 1..].starts_with(is_blank);
+    let start = line.match_indices('#').map(|(at, _)| at).find(|&at| at >= quoted && stands_alone(at));
+    line[..start.unwrap_or(line.len())].trim_end_matches(is_blank)
 }
 
 fn is_frequency(field: &str) -> bool {
@@ -98,16 +106,15 @@ fn word_end(line: &str, known: &KnownLabels) -> std::result::Result<usize, Strin
         let may_be_tag = field.len() > 1 || field.starts_with(char::is_lowercase) || fields[at - 1].ends_with(is_han);
         field == "_" || may_be_tag && known.tag(field).is_some() || known.entity(field).is_some()
     };
+    let follows_han = |at: usize| fields[at - 1].ends_with(is_han);
     let starts_labels = |at: usize| match fields[at..] {
-        [first, ..] if !is_frequency(first) => {
-            is_known(at) && fields[at + 1..].iter().filter(|f| !is_frequency(f)).count() <= 1
-        }
+        [first, ..] if !is_frequency(first) => is_known(at) && (follows_han(at) || fields.len() - at <= 2),
         [_] => true,
         // `iPhone 15 Pro` is a word, and `云计算 5 tech` has a tag of the user's own.
-        [_, tag] | [_, tag, _] => is_known(at + 1) || is_label(tag) && fields[at - 1].ends_with(is_han),
-        _ => false,
+        [_, tag, ..] => is_known(at + 1) || is_label(tag) && follows_han(at),
+        [] => false,
     };
-    let end = (fields.len().saturating_sub(3).max(1)..fields.len()).find(|&at| starts_labels(at));
+    let end = (1..fields.len()).find(|&at| starts_labels(at));
     match (end, &fields[..]) {
         (Some(at), _) => Ok(fields[at].as_ptr() as usize - line.as_ptr() as usize),
         (None, [.., before, last]) if before.ends_with(is_han) && last.bytes().all(|b| b.is_ascii_lowercase()) => {

@@ -81,6 +81,8 @@ fn lines_are_read_in_ltps_jiebas_and_our_forms() {
         ("\"Nova 12\" nz Product", entry("Nova 12", "nz", "Product")),
         ("Nova 12\t9\tnz", entry("Nova 12", "nz", "")),
         ("C++ 3 nz", entry("C++", "nz", "")),
+        ("云计算 5 n # 备注", entry("云计算", "n", "")),
+        ("\"A # B\"", entry("A # B", "", "")),
         ("#话题#", entry("#话题#", "", "")),
     ] {
         assert_eq!(read(line.as_bytes()).unwrap(), [expected], "{line}");
@@ -90,7 +92,8 @@ fn lines_are_read_in_ltps_jiebas_and_our_forms() {
 #[test]
 fn a_file_as_saved_on_any_system_reads_the_same() {
     let expected = [entry("甲乙", "n", ""), entry("丙丁", "", "")];
-    for text in ["\u{feff}甲乙 n\r\n\r\n  丙丁 \r\n", "甲乙\tn\r丙丁\t\t", "甲乙 n\n不是词 0\n丙丁"] {
+    for text in ["\u{feff}甲乙 n\r\n\r\n  丙丁 \r\n", "甲乙\tn\r丙丁\t\t", "# 词表\n甲乙 n\n不是词 0\n丙丁"]
+    {
         assert_eq!(read(text.as_bytes()).unwrap(), expected, "{text:?}");
     }
 }
@@ -102,7 +105,7 @@ fn a_bad_line_is_named() {
         (&b"ok\n\xd4\xc6"[..], "line 2: the file is not UTF-8"),
         (b"a\0b\0", "line 1: the file is not UTF-8, but perhaps UTF-16"),
         ("\n\n小米 pro".as_bytes(), "line 3: \"pro\" may be a tag or part of the word"),
-        ("\"词\" 1 n Ns more".as_bytes(), "\"more\" follows"),
+        ("词 1 n Ns more and more".as_bytes(), "\"more\" follows"),
         (long.as_bytes(), "longer than the limit of 128"),
     ] {
         let message = read(bytes).unwrap_err().to_string();

@@ -3,12 +3,17 @@
 import argparse
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._native import ModelError, model_files
 from ..catalog import build_base, locate, require_train_extra
 from ..files import replacing_folder
 
+if TYPE_CHECKING:
+    from ..train import Run
+
 _FORMATS = "conllu, bio, words, tagged, role-columns or frames"
+_TASKS = ("seg", "pos", "ner", "dep", "sdp", "srl")
 _MODEL_FILES = {"manifest.json", "network.pt", "adapter.safetensors"}
 
 
@@ -24,6 +29,7 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
             "--data", type=Path, metavar="DIR", help="where the corpora are (default: beside the recipe)"
         )
         parser.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints (default: NAME.work)")
+        parser.add_argument("--teacher", choices=_TASKS, help="only this task, as the model NAME-TASK")
         parser.add_argument("--overwrite", action="store_true", help="replace a model that is in the output folder")
     export.add_argument("--float", action="store_true", help="do not quantise, to measure what int8 costs")
     train.set_defaults(run=_train)
@@ -53,20 +59,23 @@ def _check_free(folder: Path, overwrite: bool) -> None:
         raise FileExistsError(f"{folder} already holds a model: choose another folder, or pass --overwrite")
 
 
-def _places(arguments: argparse.Namespace, name: str) -> tuple[Path, Path, Path]:
-    """The data, work and output folders."""
-    output = (arguments.output or Path(name)).resolve()
-    _check_free(output, arguments.overwrite)
-    return arguments.data or arguments.recipe.parent, arguments.work or Path(f"{name}.work"), output
-
-
-def _train(arguments: argparse.Namespace) -> None:
+def _start(arguments: argparse.Namespace) -> "tuple[Run, Path, Path]":
+    """The run, resumed if it has a checkpoint, and its work and output folders."""
     require_train_extra("Training")
     from ..train import Recipe, Run
 
     recipe = Recipe.read(arguments.recipe)
-    data, work, output = _places(arguments, recipe.name)
-    run = Run(recipe, data, work)
+    if arguments.teacher:
+        recipe = recipe.for_teacher(arguments.teacher)
+    work, output = arguments.work or Path(f"{recipe.name}.work"), (arguments.output or Path(recipe.name)).resolve()
+    _check_free(output, arguments.overwrite)
+    if work.resolve().is_relative_to(output):
+        raise ValueError(f"the work folder {work} is inside the output folder: choose another")
+    return Run(recipe, arguments.data or arguments.recipe.parent, work), work, output
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    run, work, output = _start(arguments)
     if run.step:
         print(f"Resuming at step {run.step} from {work}")
     run.train(output)
@@ -75,13 +84,8 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    require_train_extra("Exporting")
-    from ..train import Recipe, Run
-
-    recipe = Recipe.read(arguments.recipe)
-    data, work, output = _places(arguments, recipe.name)
-    run = Run(recipe, data, work)
-    if not run.step and not recipe.start_from:
+    run, work, output = _start(arguments)
+    if not run.step:
         raise FileNotFoundError(f"{work} holds no checkpoint: train first, or name the run's folder with --work")
     run.export(output, int8=not arguments.float)
     print(f"Wrote step {run.step} to {output}")

@@ -70,7 +70,7 @@ def log_partition(emissions: Tensor, lengths: list[int], transitions: Tensor) ->
     """A CRF's log normaliser, summed over sequences that are packed end to end in `emissions`: [steps, tags]."""
     # The forward algorithm on probabilities, rescaled at each step, so that a step is one matrix product.
     peaks = emissions.detach().amax(1, keepdim=True)
-    steps = pad_sequence(list((emissions - peaks).exp().split(lengths)), padding_value=1).unbind(0)
+    steps = pad_sequence(list(torch.split((emissions - peaks).exp(), lengths)), padding_value=1).unbind(0)
     moves, state, totals = transitions.exp(), None, []
     for step in steps:
         state = step if state is None else state @ moves * step
@@ -101,10 +101,10 @@ def loss(
     gold = _gold_items(task, questions, ours.items.shape).to(device)
     total = ours.items.new_zeros(())
     if task in ("sdp", "srl"):
-        wanted = blend(gold, teacher and teacher.items.sigmoid())
+        wanted = blend(gold, teacher.items.sigmoid() if teacher else None)
         total = total + functional.binary_cross_entropy_with_logits(ours.items, wanted, reduction="sum")
     if task != "srl":  # a graph's best tree is decoded too, so its heads also compete
-        wanted = blend(gold / gold.sum(1, keepdim=True).clamp(min=1), teacher and teacher.items.softmax(1))
+        wanted = blend(gold / gold.sum(1, keepdim=True).clamp(min=1), teacher.items.softmax(1) if teacher else None)
         total = total + functional.cross_entropy(ours.items, wanted, reduction="sum")
     total = total / count / (2 if task == "sdp" else 1)
     if ours.pairs is None:

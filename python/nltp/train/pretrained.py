@@ -37,7 +37,7 @@ def read_tokens(name: str) -> list[str]:
 def read_weights(name: str, window: int) -> dict[str, Tensor]:
     """The checkpoint's weights under `BertEncoder`'s names."""
     verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # or it lists the pretraining heads that it leaves out
+    logging.set_verbosity(logging.ERROR)  # or it lists the pretraining heads that it leaves out
     try:
         model = AutoModel.from_pretrained(name)
     finally:

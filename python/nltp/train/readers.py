@@ -24,7 +24,7 @@ class Row(NamedTuple):
 def _at(path: Path, number: int) -> Iterator[None]:
     try:
         yield
-    except (KeyError, TypeError, ValueError) as error:
+    except (IndexError, KeyError, TypeError, ValueError) as error:
         cause = f"missing key {error}" if isinstance(error, KeyError) else error
         raise DataError(f"{path}, line {number}: {cause}") from None
 
@@ -196,6 +196,8 @@ def read_role_columns(path: Path) -> Iterator[Sentence]:
 
 
 def _frame(predicate: int, arguments: list[Span], size: int) -> Frame:
+    if not all(isinstance(i, int) for i in (predicate, *(i for span in arguments for i in span[:2]))):
+        raise ValueError("a word's index is not a whole number")
     if not 0 <= predicate < size or any(not 0 <= start < end <= size for start, end, _ in arguments):
         raise ValueError(f"a predicate or argument lies outside the sentence's {size} words")
     return Frame(predicate, arguments)

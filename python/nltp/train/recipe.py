@@ -143,6 +143,26 @@ class Recipe(Section):
             raise ValueError("give either `encoder` or `start_from`")
         return self
 
+    def for_teacher(self, task: Task) -> Self:
+        """The recipe for one task alone. The segmenters stay, since no model runs without words."""
+
+        def narrowed(corpora: list[Corpus], tasks: set[Task]) -> list[Corpus]:
+            heads = [{head: steps for head, steps in c.heads.items() if task_of(head) in tasks} for c in corpora]
+            changes = ({"heads": kept, "teacher": None, "taught": []} for kept in heads)
+            return [c.model_copy(update=change) for c, change in zip(corpora, changes, strict=True) if change["heads"]]
+
+        # Corpora that only the segmenters need are seldom drawn.
+        train = [
+            corpus if task in map(task_of, corpus.heads) else corpus.model_copy(update={"weight": corpus.weight / 20})
+            for corpus in narrowed(self.train, {task, "seg"})
+        ]
+        schemes = {
+            name: scheme.model_copy(update={"heads": {t: h for t, h in scheme.heads.items() if t in (task, "seg")}})
+            for name, scheme in self.schemes.items()
+        }
+        changes = {"name": f"{self.name}-{task}", "train": train, "dev": narrowed(self.dev, {task}), "schemes": schemes}
+        return self.model_copy(update=changes | {"teachers": {}})
+
     @classmethod
     def read(cls, path: Path) -> Self:
         try:

@@ -34,7 +34,7 @@ def export(model: Model, folder: Path, int8: bool = True) -> None:
     if int8:
         quantize(network)
     with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated, but whole in the torch that is pinned
-        saved = torch.jit.script(network).save_to_buffer()
+        saved = torch.jit.script(network).save_to_buffer()  # type: ignore[no-untyped-call]
     with replacing_folder(folder) as draft:
         for name, content in _native.seal(model.blueprint.model_dump_json(), _without_sources(saved)):
             (draft / name).write_bytes(content)

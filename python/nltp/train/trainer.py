@@ -141,9 +141,8 @@ class Run:
             if teacher and not has_gold:
                 teacher.pose(head, teacher_hidden[teacher], batch, examples)
             questions = batch.questions(head, examples)
-            taught = teacher and teacher.scores(
-                head, teacher_hidden[teacher], questions, self.model.blueprint.labels[head]
-            )
+            labels = self.model.blueprint.labels[head]
+            taught = teacher.scores(head, teacher_hidden[teacher], questions, labels) if teacher else None
             ours = score(task, network.heads[head], hidden, questions)
             value = loss(task, questions, ours, taught, gold_share * has_gold)
             self._losses[head if has_gold else f"{head} (taught)"].append(value.item())

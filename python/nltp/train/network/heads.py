@@ -86,7 +86,7 @@ class PairLabeler(nn.Module):
         sides = self.sides.forward(words).view(2 * words.size(0), -1)
         pairs = torch.stack([first, second]).to(words.device)
         # Roles pair every predicate with every word. In slices they stay in the CPU's cache and take little memory.
-        parts = [pairs] if self.training or words.is_cuda else pairs.split(1024, 1)
+        parts = [pairs] if self.training or words.is_cuda else list(torch.split(pairs, 1024, 1))
         scores = [self.score(sides, part[0], part[1]) for part in parts]
         return scores[0] if len(scores) == 1 else torch.cat(scores)
 

@@ -15,7 +15,7 @@ def split_groups(rows: Tensor, groups: Groups) -> list[Tensor]:
     """A tensor per group, and the filler last."""
     sizes = [group[0] * group[1] for group in groups]
     sizes.append(rows.size(0) - sum(sizes))
-    return rows.split_with_sizes(sizes)
+    return list(rows.split_with_sizes(sizes))
 
 
 def activate(x: Tensor, activation: str) -> Tensor:

@@ -16,7 +16,7 @@ class LocalLayer(nn.Module):
         distance = DistanceBias(shape.attention_heads, longest)
         with torch.no_grad():  # the heads start with reaches from short to unlimited
             bands = torch.arange(len(distance.weight)) - len(distance.weight) // 2
-            distance.weight -= torch.outer(bands.abs(), torch.linspace(0.8, 0, shape.attention_heads))
+            distance.weight.sub_(torch.outer(bands.abs(), torch.linspace(0.8, 0, shape.attention_heads)))
         self.attention = SelfAttention(shape.width, shape.attention_width, shape.attention_heads, distance)
         self.from_previous = nn.Parameter(torch.randn(shape.width) * 0.2)
         self.from_next = nn.Parameter(torch.randn(shape.width) * 0.2)
