@@ -5,10 +5,9 @@ import os
 import sys
 from pathlib import Path
 
+import nltp
 from compare import read_texts
 from contenders import TASKS, latency, throughput
-
-import nltp
 
 LEAST_AGREEMENT = 0.995
 

@@ -76,9 +76,8 @@ def dictionary(prose: str) -> None:
     print(f", and cost {with_entries / without - 1:.1%} of the time of six tasks.")
     for count in (10_000, 100_000):
         ltp, some = LTP(), list(itertools.islice(words, count))
-        print(
-            f"{count:,} calls of add_word: {cpu_seconds(lambda ltp=ltp, some=some: list(map(ltp.add_word, some))):.3f} s"
-        )
+        seconds = cpu_seconds(lambda ltp=ltp, some=some: list(map(ltp.add_word, some)))
+        print(f"{count:,} calls of add_word: {seconds:.3f} s")
 
 
 def main() -> None:

@@ -3,9 +3,8 @@ import runpy
 
 import pytest
 from manual_pages import ROOT, examples, run_shell
-from toy_corpus import write_corpora
-
 from nltp import LTP
+from toy_corpus import write_corpora
 
 
 @pytest.mark.parametrize(
