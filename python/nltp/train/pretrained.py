@@ -1,5 +1,7 @@
 """Reads BERT, RoBERTa and ELECTRA checkpoints, from the hub or a folder, into this package's terms."""
 
+from logging import ERROR
+
 import torch
 from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
@@ -37,7 +39,7 @@ def read_tokens(name: str) -> list[str]:
 def read_weights(name: str, window: int) -> dict[str, Tensor]:
     """The checkpoint's weights under `BertEncoder`'s names."""
     verbosity = logging.get_verbosity()
-    logging.set_verbosity(logging.ERROR)  # or it lists the pretraining heads that it leaves out
+    logging.set_verbosity(ERROR)  # or it lists the pretraining heads that it leaves out
     try:
         model = AutoModel.from_pretrained(name)
     finally:

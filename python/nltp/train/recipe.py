@@ -147,9 +147,11 @@ class Recipe(Section):
         """The recipe for one task alone. The segmenters stay, since no model runs without words."""
 
         def narrowed(corpora: list[Corpus], tasks: set[Task]) -> list[Corpus]:
-            heads = [{head: steps for head, steps in c.heads.items() if task_of(head) in tasks} for c in corpora]
-            changes = ({"heads": kept, "teacher": None, "taught": []} for kept in heads)
-            return [c.model_copy(update=change) for c, change in zip(corpora, changes, strict=True) if change["heads"]]
+            result = []
+            for corpus in corpora:
+                if heads := {head: steps for head, steps in corpus.heads.items() if task_of(head) in tasks}:
+                    result.append(corpus.model_copy(update={"heads": heads, "teacher": None, "taught": []}))
+            return result
 
         # Corpora that only the segmenters need are seldom drawn.
         train = [
