@@ -72,7 +72,15 @@ fn parse_line(line: &str, known: &KnownLabels) -> std::result::Result<Option<Ent
     let quoted = line.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
     let (word, rest) = match (quoted, line.split_once('\t')) {
         (Some((word, rest)), _) if rest.is_empty() || rest.starts_with(is_blank) => (word, rest),
-        (_, Some((first, _))) => line.split_at(word_end(first, known).unwrap_or(first.len())),
+        (_, Some((first, rest))) => {
+            let has_frequency = rest.split_whitespace().next().is_some_and(is_frequency);
+            match first.split_at(word_end(first, known).unwrap_or(first.len())) {
+                (word, tail) if !has_frequency && !tail.is_empty() && word.trim_end().ends_with(is_han) => {
+                    return Err(format!("{tail:?} may be a field or part of the word: put the word in double quotes"));
+                }
+                _ => (first, rest),
+            }
+        }
         _ => line.split_at(word_end(line, known)?),
     };
     let mut fields = rest.split_whitespace().peekable();

@@ -106,6 +106,7 @@ fn a_bad_line_is_named() {
         (b"a\0b\0", "line 1: the file is not UTF-8, but perhaps UTF-16"),
         ("\n\n小米 pro".as_bytes(), "line 3: \"pro\" may be a tag or part of the word"),
         ("词 1 n Ns more and more".as_bytes(), "\"more\" follows"),
+        ("小米 14\tnz".as_bytes(), "\"14\" may be a field or part of the word"),
         (long.as_bytes(), "longer than the limit of 128"),
     ] {
         let message = read(bytes).unwrap_err().to_string();
