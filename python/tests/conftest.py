@@ -1,7 +1,11 @@
+import signal
+
 import pytest
 from hypothesis import settings
 from nltp import LTP, _native
 
+# A shell starts background jobs with Ctrl-C ignored, which the tests' child processes would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
 

@@ -10,11 +10,13 @@ use crate::dictionary::{Labels, Match};
 use crate::model::network::{Network, Selection, Vectors, push_length};
 use crate::model::scheme::Head;
 use crate::model::vocabulary::Vocabulary;
-use crate::text::units::Unit;
+use crate::text::units::{Kind, Unit};
 use crate::{Error, Result};
 
 /// The start and end tokens.
 const FRAME_ROWS: usize = 2;
+/// The encoder does not see white space, so a spaced pair is one word unless the model objects by more than this.
+const SPACED_PAIR_PRIOR: f32 = 6.0;
 
 /// Batches of at most `rows` rows, longest first so that the last to finish are quick. A small call is still spread
 /// over all `workers`.
@@ -118,6 +120,15 @@ impl Batch {
     }
 }
 
+/// Two Han characters that the writer has set off with white space, as in a list or a query.
+fn spaced_pairs(units: &[Unit]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    units.chunk_by(|a, b| a.end() == b.start()).filter_map(move |run| {
+        end += run.len();
+        (run.len() == 2 && units.len() > 2 && run.iter().all(|unit| unit.kind == Kind::Han)).then(|| end - 2..end)
+    })
+}
+
 /// The best words that keep white space between words, and dictionary entries whole.
 fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
     let mut rules = vec![Rule::Free; units.len() + 1];
@@ -125,6 +136,9 @@ fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
         if pair[0].end() < pair[1].start() || pair[0].stands_alone() || pair[1].stands_alone() {
             *rule = Rule::Apart;
         }
+    }
+    for pair in spaced_pairs(units).filter(|pair| scores.regret(pair) < SPACED_PAIR_PRIOR) {
+        rules[pair.start + 1] = Rule::Joined;
     }
     let entries = choose(matches, units.len(), |span| scores.regret(span));
     for Match { units, .. } in &entries {
