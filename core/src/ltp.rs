@@ -6,7 +6,7 @@ use std::{fmt, fs};
 
 use nltp_torch::Runtime;
 
-use crate::analysis::{self, Batch, Piece};
+use crate::analysis::{self, Batch, Part, Piece};
 use crate::decode::spans::PLACES;
 use crate::dictionary::Dictionary;
 use crate::dictionary::file::{self, KnownLabels};
@@ -144,22 +144,17 @@ impl Ltp {
     }
 
     pub(crate) fn pieces_of_texts(&self, texts: &[&str], request: Request) -> Result<Vec<Piece>> {
-        const TEXTS_PER_JOB: usize = 256;
-        const BYTES_NOT_WORTH_A_JOB: usize = 1 << 14;
         texts.iter().enumerate().try_for_each(|(index, text)| check_length(index, text.len()))?;
         let (window, split) = (self.model.manifest.window, request.split);
-        let prepare = |first: usize| {
+        let prepare = |parts: Vec<Part>| {
             let _no_fork = nltp_torch::hold_off_fork();
             let dictionary = self.dictionary.read().unwrap_or_else(PoisonError::into_inner);
-            let chunk = texts.iter().enumerate().skip(first).take(TEXTS_PER_JOB);
-            Ok(chunk
-                .flat_map(|(index, text)| analysis::pieces_of_text(index, text, split, window, &dictionary))
-                .collect())
+            Ok(parts.into_iter().flat_map(|part| part.pieces(texts, split, window, &dictionary)).collect())
         };
-        if texts.len() <= TEXTS_PER_JOB && texts.iter().map(|text| text.len()).sum::<usize>() < BYTES_NOT_WORTH_A_JOB {
-            return prepare(0);
+        let mut jobs = analysis::jobs(texts, split);
+        if jobs.len() <= 1 && texts.iter().all(|text| text.len() <= analysis::JOB_BYTES) {
+            return prepare(jobs.pop().unwrap_or_default());
         }
-        let jobs = (0..texts.len()).step_by(TEXTS_PER_JOB).collect();
         Ok(self.workers.map(jobs, request.interrupted, prepare)?.into_iter().flatten().collect())
     }
 

@@ -85,6 +85,13 @@ def test_a_sentence_longer_than_the_window_is_one_tree_and_one_graph(ltp, text):
     assert_well_formed(text, document)
 
 
+def test_a_long_text_of_many_lines_gives_what_its_lines_give(ltp):
+    lines = SAMPLES * 150
+    whole = ltp.analyze("\r\n".join(lines), ["seg"])
+    assert [[word.text for word in sentence.words] for sentence in whole.sentences] == ltp.cut(SAMPLES) * 150
+    assert all(whole.text[word.start : word.end] == word.text for word in whole.words[-50:])
+
+
 def test_without_split_a_text_is_one_sentence(ltp):
     text = "下雨了。\n我们回家。"
     assert len(ltp.analyze(text).sentences) == 2

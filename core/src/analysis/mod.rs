@@ -8,4 +8,4 @@ mod pieces;
 pub use assembly::documents;
 pub use batch::{Batch, batches, halving};
 pub use layers::analyze;
-pub use pieces::{Piece, join_words, pieces_of_text};
+pub use pieces::{JOB_BYTES, Part, Piece, jobs, join_words};

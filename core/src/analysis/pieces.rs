@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::dictionary::{Dictionary, Match};
 use crate::text::characters::{is_digit, is_letter};
 use crate::text::sentences::{self, SplitOptions, cut_quality};
-use crate::text::units::{Unit, push_units, units};
+use crate::text::units::{Unit, push_units};
 use crate::{Error, Result};
 
 pub struct Piece {
@@ -24,28 +24,66 @@ pub enum Words {
     Given(Vec<(Range<usize>, Range<usize>)>),
 }
 
-/// No cut, between sentences or within one, falls inside a dictionary entry.
-pub fn pieces_of_text(index: usize, text: &str, split: bool, window: usize, dictionary: &Dictionary) -> Vec<Piece> {
-    let units = units(text);
-    let matches = dictionary.find(text, &units);
-    let mut in_entry = vec![false; units.len() + 1];
-    matches.iter().for_each(|found| in_entry[found.units.start + 1..found.units.end].fill(true));
-    let sentences = if split { sentences::split(text, &units, &SplitOptions::default()) } else { Vec::new() };
-    let ends = sentences.iter().map(|sentence| sentence.end).filter(|&end| !in_entry[end]).chain([units.len()]);
+/// About how much text a worker cuts into pieces at a time.
+pub const JOB_BYTES: usize = 1 << 15;
 
-    let (mut pieces, mut start, mut matches) = (Vec::new(), 0, matches.into_iter().peekable());
-    for end in ends {
-        let quality = |at: usize| if in_entry[at] { 0 } else { cut_quality(&units, at) };
-        for range in sentences::pieces(start..end, window, |_| 1, quality) {
-            let inside = std::iter::from_fn(|| matches.next_if(|found| found.units.start < range.end))
-                .filter(|found| found.units.end <= range.end)
-                .map(|found| Match { units: found.units.start - range.start..found.units.end - range.start, ..found });
-            let words = Words::Open(inside.collect());
-            pieces.push(Piece { text: index, continues: range.start > start, units: units[range].to_vec(), words });
+/// Whole lines of a text. No sentence or dictionary entry crosses a line break, so parts are independent.
+pub struct Part {
+    text: usize,
+    bytes: Range<usize>,
+}
+
+/// The texts as jobs of about `JOB_BYTES`, so that even one huge text is shared among workers and can be interrupted.
+pub fn jobs(texts: &[&str], split: bool) -> Vec<Vec<Part>> {
+    let (mut jobs, mut filled): (Vec<Vec<Part>>, _) = (Vec::new(), 0);
+    for (index, text) in texts.iter().enumerate() {
+        let mut start = 0;
+        while start < text.len() {
+            let least = text.len().min(start + JOB_BYTES);
+            let line_end = split.then(|| text.as_bytes()[least..].iter().position(|&byte| byte == b'\n')).flatten();
+            let part = Part { text: index, bytes: start..line_end.map_or(text.len(), |more| least + more) };
+            (start, filled) = (part.bytes.end, filled + part.bytes.len());
+            match jobs.last_mut() {
+                Some(job) if filled <= JOB_BYTES => job.push(part),
+                _ => {
+                    filled = part.bytes.len();
+                    jobs.push(vec![part]);
+                }
+            }
         }
-        start = end;
     }
-    pieces
+    jobs
+}
+
+impl Part {
+    /// No cut, between sentences or within one, falls inside a dictionary entry.
+    pub fn pieces(self, texts: &[&str], split: bool, window: usize, dictionary: &Dictionary) -> Vec<Piece> {
+        let (index, text) = (self.text, texts[self.text]);
+        let mut units = Vec::with_capacity(self.bytes.len() / 3);
+        push_units(&text[self.bytes.clone()], self.bytes.start, &mut units);
+        let matches = dictionary.find(text, &units);
+        let mut in_entry = vec![false; units.len() + 1];
+        matches.iter().for_each(|found| in_entry[found.units.start + 1..found.units.end].fill(true));
+        let sentences = if split { sentences::split(text, &units, &SplitOptions::default()) } else { Vec::new() };
+        let ends = sentences.iter().map(|sentence| sentence.end).filter(|&end| !in_entry[end]).chain([units.len()]);
+
+        let (mut pieces, mut start, mut matches) = (Vec::new(), 0, matches.into_iter().peekable());
+        for end in ends {
+            let quality = |at: usize| if in_entry[at] { 0 } else { cut_quality(&units, at) };
+            for range in sentences::pieces(start..end, window, |_| 1, quality) {
+                let inside = std::iter::from_fn(|| matches.next_if(|found| found.units.start < range.end))
+                    .filter(|found| found.units.end <= range.end)
+                    .map(|found| Match {
+                        units: found.units.start - range.start..found.units.end - range.start,
+                        ..found
+                    });
+                let words = Words::Open(inside.collect());
+                pieces.push(Piece { text: index, continues: range.start > start, units: units[range].to_vec(), words });
+            }
+            start = end;
+        }
+        pieces
+    }
 }
 
 /// A sentence of given words as its text, with a space only between Latin words and numbers, and as pieces.
