@@ -134,7 +134,7 @@ impl Ltp {
     ) -> Result<Vec<R>> {
         let Model { manifest, network, scheme } = &*self.model;
         let seg = scheme.heads(None, manifest)?.seg;
-        let batches = analysis::batches(pieces, network.batch_rows(), self.workers.threads);
+        let batches = analysis::batches(pieces, network.batch_rows, self.workers.threads);
         let results = self.workers.map(batches, request.interrupted, |members| {
             analysis::halving(&members, &|members| {
                 then(Batch::encode(members, pieces, texts, &manifest.vocabulary, network, seg)?)

@@ -13,6 +13,8 @@ use crate::{Device, Error, Result};
 pub struct Network {
     script: Script,
     pub device: Device,
+    /// About how many rows make a batch.
+    pub batch_rows: usize,
 }
 
 /// The encoder's output for a batch, still on its device.
@@ -72,12 +74,14 @@ fn precision(device: Device) -> Result<String> {
 impl Network {
     pub fn load(runtime: &'static Runtime, bytes: &[u8], device: Device) -> Result<Self> {
         let device = resolve(device, runtime)?;
-        Ok(Self { script: Script::load(runtime, bytes, &device.to_string(), &precision(device)?)?, device })
-    }
-
-    /// About how many rows make a batch: on a CPU, as many as keep a layer's work in the core's own cache.
-    pub fn batch_rows(&self) -> usize {
-        if self.device == Device::Cpu { 1024 } else { 16_384 }
+        let script = Script::load(runtime, bytes, &device.to_string(), &precision(device)?)?;
+        // On a CPU, a layer's activations should stay in the cache, and a large network's are wider.
+        let batch_rows = match device {
+            Device::Cpu if bytes.len() > 50 << 20 => 256,
+            Device::Cpu => 1024,
+            _ => 16_384,
+        };
+        Ok(Self { script, device, batch_rows })
     }
 
     pub fn encode(&self, tokens: &[i64], shapes: &[i64], groups: &[i64]) -> Result<Vectors> {
