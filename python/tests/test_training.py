@@ -1,6 +1,7 @@
 import itertools
 import random
 
+import numpy as np
 import pytest
 import torch
 from nltp import LTP
@@ -8,10 +9,11 @@ from nltp.command import main
 from nltp.train import DataError, Recipe, Run, evaluate_recipe
 from nltp.train.batches import Batch, draws
 from nltp.train.corpora import Passage
-from nltp.train.examples import Example, Featurizer
-from nltp.train.losses import log_partition
+from nltp.train.crf import Sequences, expectation
+from nltp.train.examples import Featurizer
 from nltp.train.recipe import Schedule
 from nltp.train.storage import read_blueprint, restore
+from nltp.train.timetable import Timetable
 from toy_corpus import CORPORA, ROLES, TABLES, TEXTS, write_corpora, write_recipe
 
 
@@ -73,7 +75,8 @@ def test_the_native_path_decodes_the_eager_networks_scores(folder, run):
     generator = random.Random(0)
     texts = ["".join(generator.choices("小红喜欢熊猫老师去南京吃", k=generator.randint(2, 5))) for _ in range(40)]
     for text, document in zip(texts, LTP(folder / "float").analyze(texts), strict=True):
-        batch, (sentence,) = Batch([Featurizer(blueprint).example(Passage(text, {}))]), document.sentences
+        batch = Batch(Featurizer(blueprint).examples([Passage(text, {})])[1], np.arange(1))
+        (sentence,) = document.sentences
         hidden, units = network(batch.tokens, batch.shapes, batch.groups), torch.arange(len(text) + 2)
         heads, words = network.heads, sentence.words
 
@@ -115,9 +118,9 @@ def projective_trees(start, end, head, single=False):
                 yield [*left, head, *right, *rest]
 
 
-def test_the_crfs_normaliser_is_the_sum_over_all_paths():
+def test_a_crf_expects_what_all_its_paths_add_up_to():
     torch.manual_seed(0)
-    emissions, transitions = torch.randn(7, 3) * 5, torch.randn(3, 3)
+    emissions, transitions = (torch.randn(7, 3) * 5).requires_grad_(), torch.randn(3, 3, requires_grad=True)
 
     def by_enumeration(steps):
         paths = itertools.product(range(3), repeat=len(steps))
@@ -126,13 +129,36 @@ def test_the_crfs_normaliser_is_the_sum_over_all_paths():
         ).logsumexp(0)
 
     expected = sum(by_enumeration(steps) for steps in emissions.split([4, 1, 2]))
-    assert log_partition(emissions, [4, 1, 2], transitions) == pytest.approx(expected.item(), abs=1e-4)
+    places = torch.tensor([[0, 0, 0, 0, 1, 2, 2], [0, 1, 2, 3, 0, 0, 1], [3, 2, 1, 0, 0, 1, 0]])
+    found = expectation(emissions[None], transitions[None], Sequences(*places, 3, 4), torch.ones(1, 7, 1))
+    wanted = [expected, *torch.autograd.grad(expected, [emissions, transitions])]
+    torch.testing.assert_close([part[0] for part in found], wanted, atol=1e-4, rtol=1e-4)
 
 
 def test_corpora_are_drawn_by_their_size_to_the_power_three_quarters():
-    corpora = [[Example(torch.zeros(8), torch.zeros(8), {}) for _ in range(size)] for size in (16, 256)]
-    drawn = [step[0][0] for step in itertools.islice(draws(corpora, [1, 1], Schedule(steps=1)), 3000)]
-    assert drawn.count(0) / 3000 == pytest.approx(1 / 9, abs=0.02)
+    steps = itertools.islice(draws([np.full(16, 8), np.full(256, 8)], [1, 1], Schedule(steps=1)), 3000)
+    assert np.mean([sentences[0] < 16 for sentences in steps]) == pytest.approx(1 / 9, abs=0.02)
+
+
+def test_a_gpus_blocks_give_the_same_losses_and_gradients(folder, run):
+    timetable, network = Timetable(run._course), run.model.network
+    for layer in network.modules():
+        layer.bfloat16_products = False
+
+    def gradients(packs):
+        network.eval().pack_blocks(packs)
+        step = timetable.step(np.tile(np.arange(12), 3), 1)
+        return torch.autograd.grad(run._loss(timetable, *step), network.encoder.tokens.weight)
+
+    torch.testing.assert_close(gradients(True), gradients(False), atol=1e-7, rtol=1e-2)
+
+
+def test_the_clock_compresses_a_schedule(folder):
+    hurried = start(
+        folder, "hurried", schedule={"steps": 10**9, "minutes": 0.005, "masking": 0.1, "layer_dropout": 0.1}
+    )
+    hurried.train(folder / "hurried")
+    assert hurried.step > 0 and LTP(folder / "hurried").cut(TEXTS[0])
 
 
 def test_a_killed_run_resumes_to_the_same_model(folder, toy, monkeypatch):

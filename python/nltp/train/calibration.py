@@ -1,15 +1,19 @@
 """Measures the range of every linear layer's inputs, from which export fixes its int8 steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from .batches import Batch
+from .batches import Batch, Questions, consecutive_parts
+from .examples import Examples
 from .losses import score
 from .network import Network
 from .network.layers import Dense
 from .recipe import task_of
+
+_SAMPLE_ROWS = 4000  # from each corpus
 
 
 def _watching(layer: Dense) -> Callable[[Tensor], Tensor]:
@@ -26,22 +30,28 @@ def _watching(layer: Dense) -> Callable[[Tensor], Tensor]:
     return product
 
 
+def _run(network: Network, examples: Examples, batch: Batch) -> None:
+    hidden = network(batch.tokens[: batch.rows], batch.shapes[: batch.rows], batch.groups)  # without the filler
+    for head, targets in examples.targets.items():
+        if (members := targets.rows.lengths[batch.sentences] > 0).any():
+            questions = Questions.of(task_of(head), targets.take(batch.sentences[members]), batch.first_rows[members])
+            score(network.heads[head], hidden, questions.to(hidden.device))
+
+
 @torch.no_grad()
-def calibrate(network: Network, batches: Iterable[Batch], skipping_encoder: bool = False) -> None:
-    """Widens the ranges to cover `batches`. Those from earlier data stay, for the tasks that these do not have."""
+def calibrate(network: Network, corpora: list[Examples], skipping_encoder: bool = False) -> None:
+    """Widens the ranges to cover a sample of each corpus. Earlier ones stay, for the tasks that these do not have."""
     layers = [layer for layer in (network.heads if skipping_encoder else network).modules() if isinstance(layer, Dense)]
     for layer in layers:
         vars(layer)["product"] = _watching(layer)
-    was_training = network.training
-    network.eval()
+    was_training, was_packing = network.training, network.packer.packs
+    network.eval().pack_blocks(False)  # a block's spare places would widen the ranges
     try:
-        for batch in batches:
-            used = sum(len(example.tokens) for example in batch.examples)  # filler rows would widen the ranges
-            hidden = network(batch.tokens[:used], batch.shapes[:used], batch.groups)
-            for head in {head for example in batch.examples for head in example.targets}:
-                questions = batch.questions(head, [example for example in batch.examples if head in example.targets])
-                score(task_of(head), network.heads[head], hidden, questions)
+        for examples in corpora:
+            sample = np.arange(0, len(examples), 1 + len(examples.tokens.values) // _SAMPLE_ROWS)
+            for part in consecutive_parts(examples.tokens.lengths[sample], 1024):
+                _run(network, examples, Batch(examples, sample[part]))
     finally:
-        network.train(was_training)
+        network.train(was_training).pack_blocks(was_packing)
         for layer in layers:
             del vars(layer)["product"]

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from .. import _native
 from ..ltp import LTP
 from ..splitting import sentences as split_sentences
 from .conversion import CONVERSIONS
@@ -50,10 +51,23 @@ def word_starts(text: str, words: list[str]) -> list[int]:
     return starts
 
 
-def read_passages(corpus: Corpus, folder: Path, window: int, segmenter: str) -> list[Passage]:
+def _read_sentences(file: Path, format: str | None, window: int) -> list[Sentence]:
+    return [part for whole in READERS[format_of(str(file), format)](file) for part in _split(whole, window)]
+
+
+def folded_texts(files: dict[str, str], folder: Path, window: int) -> set[str]:
+    """The sentences of files with the given formats, in one width and case."""
+    found = (sentence for file, format in files.items() for sentence in _read_sentences(folder / file, format, window))
+    return {_native.fold("".join(sentence.words)) for sentence in found}
+
+
+def read_passages(
+    corpus: Corpus, folder: Path, window: int, segmenter: str, held_out: Container[str] = ()
+) -> list[Passage]:
     sentences: list[Sentence] = []
     for file in corpus.files:
-        found = [s for whole in READERS[format_of(file, corpus.format)](folder / file) for s in _split(whole, window)]
+        found = _read_sentences(folder / file, corpus.format, window)
+        found = [sentence for sentence in found if _native.fold("".join(sentence.words)) not in held_out]
         if not found:
             raise DataError(f"{folder / file} has no sentences")
         count = min(corpus.limit or len(found), len(found))

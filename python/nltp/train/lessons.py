@@ -1,15 +1,14 @@
 """A run's training data: each corpus's examples, and who teaches each head on it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
-from .batches import draws
-from .corpora import Passage, read_passages
-from .examples import Example, Featurizer
+from .corpora import Passage, folded_texts, read_passages
+from .examples import Examples, Featurizer
 from .models import labels_in, merged_labels
 from .network import Blueprint
 from .readers import DataError
@@ -20,61 +19,59 @@ from .teacher import Teacher
 class Lesson(NamedTuple):
     head: str
     teacher: Teacher | None
-    has_gold: bool
 
 
-@dataclass(frozen=True)
-class Step:
-    examples: list[Example]
-    lessons: dict[Lesson, list[Example]]
+@dataclass
+class Source:
+    """A corpus, as far as it has been prepared."""
+
+    corpus: Corpus
+    passages: list[Passage]
+    lessons: list[Lesson]
+    texts: list[str] = field(default_factory=list)
+    vectors: dict[Teacher, Tensor] = field(default_factory=dict)
 
 
 class Course:
     def __init__(self, recipe: Recipe, data: Path, window: int, device: torch.device) -> None:
-        self._recipe, self._device = recipe, device
+        self.recipe, self.device = recipe, device
         self._teachers: dict[str, Teacher] = {}
-        self._passages = [read_passages(corpus, data, window, recipe.segmenter) for corpus in recipe.train]
-        self._lessons = [self._lessons_of(corpus) for corpus in recipe.train]
-        self.examples: list[list[Example]] = []
+        held_out = folded_texts(recipe.held_out, data, window)
+        self.sources = [
+            Source(corpus, read_passages(corpus, data, window, recipe.segmenter, held_out), self._lessons_of(corpus))
+            for corpus in recipe.train
+        ]
+        self.corpora: list[Examples] = []
 
     def _lessons_of(self, corpus: Corpus) -> list[Lesson]:
         lessons = []
-        for head in [*corpus.heads, *corpus.taught]:
-            name = corpus.teacher or self._recipe.teachers.get(task_of(head))
-            if name and name not in self._teachers:
-                self._teachers[name] = Teacher(name, self._device)
-            lessons.append(Lesson(head, self._teachers[name] if name else None, head in corpus.heads))
+        for head in dict.fromkeys([*corpus.heads, *corpus.taught]):
+            name = corpus.teacher or self.recipe.teachers.get(task_of(head))
+            lessons.append(Lesson(head, self._teachers.setdefault(name, Teacher(name, self.device)) if name else None))
         return lessons
 
     def passages(self) -> list[Passage]:
-        return [passage for passages in self._passages for passage in passages]
+        return [passage for source in self.sources for passage in source.passages]
 
     def labels(self) -> dict[str, list[str]]:
-        taught = [{head: teacher.labels(head)} for lessons in self._lessons for head, teacher, _ in lessons if teacher]
+        taught = [{head: teacher.labels(head)} for s in self.sources for head, teacher in s.lessons if teacher]
         return merged_labels(*taught, labels_in(self.passages()))
 
-    def prepare(self, blueprint: Blueprint, cache: Path | None) -> None:
-        """Makes the examples and, given a `cache` for their output, has the teachers read them."""
+    def featurize(self, blueprint: Blueprint) -> None:
+        """Makes `corpora`, unless that is done."""
         featurizer = Featurizer(blueprint)
-        for corpus, passages, lessons in zip(self._recipe.train, self._passages, self._lessons, strict=True):
-            kept = [(passage.text, example) for passage in passages if (example := featurizer.example(passage))]
-            if not kept:
-                raise DataError(
-                    f"{', '.join(corpus.files)}: every sentence is longer than {blueprint.window} characters"
-                )
-            self.examples.append([example for _, example in kept])
-            for teacher in {lesson.teacher for lesson in lessons}:
-                if teacher and cache:
-                    teacher.read([text for text, _ in kept], self.examples[-1], cache)
-        self._passages.clear()
+        for source in self.sources[len(self.corpora) :]:
+            source.texts, examples = featurizer.examples(source.passages)
+            if not source.texts:
+                files = ", ".join(source.corpus.files)
+                raise DataError(f"{files}: every sentence is longer than {blueprint.window} characters")
+            self.corpora.append(examples)
+            source.passages.clear()
 
-    def steps(self) -> Iterator[Step]:
-        for chunks in draws(self.examples, [corpus.weight for corpus in self._recipe.train], self._recipe.schedule):
-            step = Step([example for _, chunk in chunks for example in chunk], {})
-            for corpus, chunk in chunks:
-                for lesson in self._lessons[corpus]:
-                    if pupils := [
-                        example for example in chunk if lesson.head in example.targets or not lesson.has_gold
-                    ]:
-                        step.lessons.setdefault(lesson, []).extend(pupils)
-            yield step
+    def consult_teachers(self, cache: Path) -> None:
+        """Has the teachers read their corpora, and pose the questions for heads that have no gold labels."""
+        for source, examples in zip(self.sources, self.corpora, strict=True):
+            for teacher in dict.fromkeys(teacher for _, teacher in source.lessons if teacher):
+                source.vectors[teacher] = teacher.read(source.texts, cache)
+                if taught := [head for head in source.corpus.taught if head not in source.corpus.heads]:
+                    examples.targets.update(teacher.pose(taught, examples, source.vectors[teacher]))

@@ -18,6 +18,7 @@ class Optimizers:
             "vector": schedule.rate,
             "head": schedule.head_rate or schedule.rate,
             "crf": schedule.crf_rate,
+            "distance": max(schedule.crf_rate, schedule.embedding_rate or schedule.rate),
             "embedding": schedule.embedding_rate or schedule.rate,
         }
         self._schedule = schedule
@@ -37,11 +38,11 @@ class Optimizers:
         self._optimizers.append(torch.optim.AdamW(adam_groups, betas=(0.9, 0.99), fused=True))
         self._rates = [[group["lr"] for group in optimizer.param_groups] for optimizer in self._optimizers]
 
-    def step(self, step: int) -> None:
-        """Applies and clears the gradients of the step with this index."""
-        schedule = self._schedule
-        rising = (step + 1) / max(1.0, schedule.warm_up * schedule.steps)
-        falling = (schedule.steps - step) / max(1.0, schedule.decay * schedule.steps)
+    def step(self, progress: float) -> None:
+        """Applies and clears the gradients of the step that starts at this share of the schedule."""
+        schedule, stride = self._schedule, 1 / self._schedule.steps
+        rising = (progress + stride) / max(stride, schedule.warm_up)
+        falling = (1 - progress) / max(stride, schedule.decay)
         nn.utils.clip_grad_norm_(self._dense, schedule.clip, error_if_nonfinite=True)
         for optimizer, rates in zip(self._optimizers, self._rates, strict=True):
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
@@ -62,8 +63,10 @@ def _kind(name: str, parameter: nn.Parameter) -> str:
         return "sparse"
     if name.endswith(".crf"):
         return "crf"
-    if name in ("encoder.tokens.weight", "encoder.shapes.weight") or name.endswith(("distance.weight", "shift.weight")):
+    if name in ("encoder.tokens.weight", "encoder.shapes.weight"):
         return "embedding"
+    if name.endswith(("distance.weight", "shift.weight")):
+        return "distance"
     if name.startswith("heads."):
         return "head"
     return "matrix" if parameter.dim() == 2 else "vector"

@@ -103,6 +103,7 @@ class Corpus(Section):
 
 class Schedule(Section):
     steps: PositiveInt
+    minutes: PositiveFloat | None = None  # the schedule is compressed if the steps would take longer
     rows: PositiveInt = 1024  # encoder positions in a step
     draws: PositiveInt = 1  # corpora sampled for a step
     sampling_power: Share = 0.75
@@ -117,7 +118,9 @@ class Schedule(Section):
     decay: Share = 0.98  # the last share of the steps, over which the rates fall to zero
     gold_share: tuple[Share, Share] = (0, 1)  # against a teacher's labels, at the first step and at the last
     task_weights: dict[Task, PositiveFloat] = {}
-    dropout: Share = 0.1
+    dropout: Share = 0.1  # on the encoder's output
+    layer_dropout: Share = 0  # on what each of the encoder's layers adds
+    masking: Share = 0  # the share of characters that are shown as unknown, so that the context must serve
     frozen_encoder: bool = False
     save_every: PositiveInt = 200
     evaluate_every: PositiveInt = 1000
@@ -135,6 +138,7 @@ class Recipe(Section):
     teachers: dict[Task, str] = {}  # BAM: each task also learns from its own teacher, less and less
     train: list[Corpus] = Field(min_length=1)
     dev: list[Corpus] = []
+    held_out: dict[str, str] = {}  # files, with their formats, whose sentences are dropped from the training text
     schedule: Schedule
 
     @model_validator(mode="after")
@@ -162,7 +166,8 @@ class Recipe(Section):
             name: scheme.model_copy(update={"heads": {t: h for t, h in scheme.heads.items() if t in (task, "seg")}})
             for name, scheme in self.schemes.items()
         }
-        changes = {"name": f"{self.name}-{task}", "train": train, "dev": narrowed(self.dev, {task}), "schemes": schemes}
+        dev = [corpus for corpus in narrowed(self.dev, {task, "seg"}) if task in map(task_of, corpus.heads)]
+        changes = {"name": f"{self.name}-{task}", "train": train, "dev": dev, "schemes": schemes}
         return self.model_copy(update=changes | {"teachers": {}})
 
     @classmethod

@@ -27,7 +27,7 @@ def export(model: Model, folder: Path, int8: bool = True) -> None:
     network = copy.deepcopy(model.network).cpu().eval()
     with torch.no_grad():
         merge_adapters(network)
-    network.float().requires_grad_(False)
+    network.float().requires_grad_(False).pack_blocks(False)
     for layer in network.modules():
         if isinstance(layer, Dense):
             layer.bfloat16_products = False

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from ..recipe import EncoderShape, HeadShape, LocalShape, Scheme, task_of
 from .bert import BertEncoder, BertShape
+from .blocks import Packer
 from .heads import EntityTagger, Parser, RoleLabeler, Tagger, listed
 from .int8 import products_saturate
 from .local import LocalEncoder
@@ -48,6 +49,7 @@ class Network(nn.Module):
                 for name, labels in blueprint.labels.items()
             }
         )
+        self.packer = Packer(longest)
         self.marker = nn.Parameter(torch.zeros(1), requires_grad=False)  # tells a script which device it is on
 
     @torch.jit.export
@@ -56,13 +58,23 @@ class Network(nn.Module):
         if precision == "int8" and products_saturate():
             precision = "int7"
         for layer in self.modules():
-            if hasattr(layer, "is_int8") or hasattr(layer, "matrix"):
+            if hasattr(layer, "is_int8") or hasattr(layer, "matrix") or hasattr(layer, "packs"):
                 layer.prepare(precision)  # type: ignore[operator]
+
+    def pack_blocks(self, packs: bool) -> None:
+        for layer in self.modules():
+            if isinstance(layer, Packer):
+                layer.packs = packs
 
     def forward(self, tokens: Tensor, shapes: Tensor, groups: Tensor) -> Tensor:
         """The encoder's output, [rows, width]."""
         device = self.marker.device
-        return self.encoder.forward(tokens.to(device), shapes.to(device), listed(groups))
+        tokens, shapes = tokens.to(device, non_blocking=True), shapes.to(device, non_blocking=True)
+        if not self.packer.packs:
+            return self.encoder.forward(tokens, shapes, listed(groups), None)
+        blocks = self.packer.forward(listed(groups), tokens.size(0), device)
+        hidden = self.encoder.forward(tokens[blocks.rows], shapes[blocks.rows], blocks.groups, blocks)
+        return hidden.index_select(0, blocks.places)
 
 
 def _head(name: str, width: int, labels: int, shape: HeadShape, longest: int) -> Head:

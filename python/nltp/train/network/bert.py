@@ -3,7 +3,9 @@
 import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
+from torch.nn import functional
 
+from .blocks import Blocks, masks_of
 from .layers import Dense, FeedForward, Groups, SelfAttention, Table, split_groups
 
 
@@ -29,8 +31,8 @@ class BertLayer(nn.Module):
         self.feed_forward = FeedForward(width, shape.intermediate_size, shape.hidden_act)
         self.output_norm = nn.LayerNorm(width, shape.layer_norm_eps)
 
-    def forward(self, x: Tensor, groups: Groups) -> Tensor:
-        x = self.attention_norm.forward(self.attention.forward(x, groups).add_(x))
+    def forward(self, x: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
+        x = self.attention_norm.forward(self.attention.forward(x, groups, masks).add_(x))
         return self.output_norm.forward(self.feed_forward.forward(x).add_(x))
 
 
@@ -45,15 +47,19 @@ class BertEncoder(nn.Module):
         self.layers = nn.ModuleList(BertLayer(shape) for _ in range(shape.num_hidden_layers))
         self.width = shape.hidden_size
 
-    def forward(self, tokens: Tensor, shapes: Tensor, groups: Groups) -> Tensor:
+    def forward(self, tokens: Tensor, shapes: Tensor, groups: Groups, blocks: Blocks | None = None) -> Tensor:
         """[rows] twice -> [rows, width]. The checkpoints know nothing of shapes."""
-        positions = torch.zeros_like(tokens)
-        parts = split_groups(positions, groups)
-        for index, group in enumerate(groups):
-            parts[index].view(group).copy_(torch.arange(group[1]))
-        x = self.input_norm.forward(self.tokens.forward(tokens) + self.positions.index_select(0, positions))
+        if blocks is not None:
+            positions = blocks.positions
+        else:
+            positions = torch.zeros_like(tokens)
+            parts = split_groups(positions, groups)
+            for index, group in enumerate(groups):
+                parts[index].view(group).copy_(torch.arange(group[1]))
+        x = self.input_norm.forward(self.tokens.forward(tokens) + functional.embedding(positions, self.positions))
         if self.widen is not None:
             x = self.widen.forward(x)
+        masks = masks_of(blocks)
         for layer in self.layers:
-            x = layer(x, groups)
+            x = layer(x, groups, masks)
         return x

@@ -8,11 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from ..recipe import HeadShape
+from .blocks import Packer, sentence_squares
 from .layers import Dense, DistanceBias, FeedForward, Groups, attend, join_groups, normalize, split_groups, split_heads
 
 
 def pick(hidden: Tensor, rows: Tensor) -> Tensor:
-    return hidden.index_select(0, rows.to(hidden.device))
+    return hidden.index_select(0, rows.to(hidden.device, non_blocking=True))
 
 
 def listed(groups: Tensor) -> Groups:
@@ -47,6 +48,7 @@ class EntityTagger(nn.Module):
         self.distance_query = nn.Parameter(torch.zeros(self.heads, 1, 2 * half))
         self.feed_forward = FeedForward(inner, 2 * inner, "relu")
         self.output = Dense(inner, labels, gain=0.1)
+        self.packer = Packer(longest)
 
     def distance_scores(self, queries: Tensor) -> Tensor:
         """[count * heads, length, head width] -> [count, heads, length, length], with [i, j] for the offset j - i"""
@@ -61,14 +63,19 @@ class EntityTagger(nn.Module):
     @torch.jit.export
     def tags(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
         """[rows, labels]"""
-        runs = listed(groups)
         x = self.narrow.forward(pick(hidden, rows))
+        if not self.packer.packs:
+            return self.score(x, listed(groups), [])
+        blocks = self.packer.forward(listed(groups), x.size(0), x.device)
+        return self.score(x.index_select(0, blocks.rows), blocks.groups, [blocks.mask]).index_select(0, blocks.places)
+
+    def score(self, x: Tensor, runs: Groups, masks: list[Tensor]) -> Tensor:
         inputs, projected = split_groups(x, runs), split_groups(self.queries_and_values.forward(x), runs)
         mixed: list[Tensor] = []
         for index, group in enumerate(runs):
             queries, values = split_heads(projected[index], group, 2, self.heads)
             keys = split_heads(inputs[index], group, 1, self.heads)[0]
-            mixed.append(attend(queries, keys, values, self.distance_scores(queries), self.heads))
+            mixed.append(attend(queries, keys, values, [self.distance_scores(queries)] + masks, self.heads))
         x = normalize(join_groups(mixed, inputs[-1]).add_(x))
         return self.output.forward(normalize(self.feed_forward.forward(x).add_(x)))
 
@@ -84,7 +91,7 @@ class PairLabeler(nn.Module):
 
     def forward(self, words: Tensor, first: Tensor, second: Tensor) -> Tensor:
         sides = self.sides.forward(words).view(2 * words.size(0), -1)
-        pairs = torch.stack([first, second]).to(words.device)
+        pairs = torch.stack([first, second]).to(words.device, non_blocking=True)
         # Roles pair every predicate with every word. In slices they stay in the CPU's cache and take little memory.
         parts = [pairs] if self.training or words.is_cuda else list(torch.split(pairs, 1024, 1))
         scores = [self.score(sides, part[0], part[1]) for part in parts]
@@ -108,11 +115,19 @@ class Parser(nn.Module):
         self.distance = DistanceBias(1, longest)
         self.labeler = PairLabeler(width, labels, shape.label_width, longest)
         self.scale = 2 * shape.arc_width**-0.5
+        self.packer = Packer(longest)
 
     @torch.jit.export
     def arcs(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
         """Each sentence's [dependent, head] matrix, flattened, one after another."""
-        runs, words = listed(groups), pick(hidden, rows)
+        runs = listed(groups)
+        if not self.packer.packs:
+            return self.score(pick(hidden, rows), runs)
+        blocks = self.packer.forward(runs, rows.size(0), hidden.device)
+        words = pick(hidden, rows.to(hidden.device, non_blocking=True)[blocks.rows])
+        return sentence_squares(self.score(words, blocks.groups), blocks, runs)
+
+    def score(self, words: Tensor, runs: Groups) -> Tensor:
         dependents = split_groups(self.as_dependent.forward(words), runs)
         heads = split_groups(self.as_head.forward(words), runs)
         scores: list[Tensor] = []

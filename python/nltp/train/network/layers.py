@@ -14,6 +14,8 @@ Groups = list[list[int]]  # [count, length] pairs
 def split_groups(rows: Tensor, groups: Groups) -> list[Tensor]:
     """A tensor per group, and the filler last."""
     sizes = [group[0] * group[1] for group in groups]
+    if sizes[0] == rows.size(0):  # splitting would cost a copy of the gradient
+        return [rows, rows.detach()[:0]]
     sizes.append(rows.size(0) - sum(sizes))
     return list(rows.split_with_sizes(sizes))
 
@@ -42,15 +44,15 @@ class Dense(nn.Module):
         self.register_buffer("input_summary", torch.zeros(3, inputs))  # each input's least, greatest and mean value
         self.activation = activation
         self.bfloat16_products = False
-        self.feeds_dense = False
+        self.feeds_dense = False  # then its output may stay in 16 bits
+        self.dropout = 0.0
 
     def product(self, x: Tensor) -> Tensor:
         return functional.linear(x, self.weight.to(x.dtype), self.bias.to(x.dtype))
 
     def forward(self, x: Tensor) -> Tensor:
-        if not self.bfloat16_products:
-            return activate(self.product(x), self.activation)
-        y = activate(self.product(x.to(torch.bfloat16)), self.activation)
+        y = activate(self.product(x.to(torch.bfloat16) if self.bfloat16_products else x), self.activation)
+        y = functional.dropout(y, self.dropout, self.training)
         return y if self.feeds_dense else y.float()
 
 
@@ -93,7 +95,7 @@ class DistanceBias(nn.Module):
 
     def at(self, offsets: Tensor) -> Tensor:
         """[pairs] -> [pairs, channels]"""
-        return self.weight.index_select(0, self.band_of_offset.index_select(0, offsets + self.longest))
+        return functional.embedding(self.band_of_offset.index_select(0, offsets + self.longest), self.weight)
 
     def square(self, length: int) -> Tensor:
         bands = self.band_of_offset.narrow(0, self.longest - length + 1, 2 * length - 1)
@@ -117,17 +119,20 @@ def split_heads(rows: Tensor, group: list[int], parts: int, heads: int) -> list[
     return list(by_head.view(parts, group[0] * heads, group[1], -1).unbind(0))
 
 
-def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, heads: int) -> Tensor:
+def attend(queries: Tensor, keys: Tensor, values: Tensor, biases: list[Tensor], heads: int) -> Tensor:
     """Unscaled attention within each sentence: [count * heads, length, head width] -> [count * length, width]"""
     length, head_width = values.size(1), values.size(2)
     scores = torch.bmm(queries, keys.transpose(1, 2))
-    if bias is not None:
-        scores.view(-1, heads, length, length).add_(bias)
-    mixed = torch.bmm(scores.softmax(-1), values)
+    scores = scores.view(-1, heads, length, length)
+    for bias in biases:
+        scores = scores + bias.to(scores.dtype)
+    mixed = torch.bmm(scores.softmax(-1).view(-1, length, length), values)
     return mixed.view(-1, heads, length, head_width).transpose(1, 2).reshape(-1, heads * head_width)
 
 
 def join_groups(parts: list[Tensor], filler: Tensor) -> Tensor:
+    if len(parts) == 1 and filler.size(0) == 0:
+        return parts[0]
     return torch.cat(parts + [filler.narrow(1, 0, parts[0].size(1))])
 
 
@@ -137,19 +142,21 @@ class SelfAttention(nn.Module):
     def __init__(self, width: int, inner_width: int, heads: int, distance: DistanceBias | None) -> None:
         super().__init__()
         self.project = Dense(width, 3 * inner_width)
+        self.project.feeds_dense = True
         self.combine = Dense(inner_width, width, gain=0.3)
         self.distance = distance
         self.heads = heads
         with torch.no_grad():
             self.project.weight[: 2 * inner_width] *= 0.3
 
-    def forward(self, x: Tensor, groups: Groups) -> Tensor:
-        parts = split_groups(self.project.forward(x), groups)
+    def forward(self, x: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
+        projected = self.project.forward(x)
+        parts = split_groups(projected if x.is_cuda else projected.float(), groups)
         mixed: list[Tensor] = []
         for index, group in enumerate(groups):
             queries, keys, values = split_heads(parts[index], group, 3, self.heads)
-            bias: Tensor | None = None
+            biases = masks
             if self.distance is not None:
-                bias = self.distance.forward(group[1])
-            mixed.append(attend(queries, keys, values, bias, self.heads))
+                biases = [self.distance.forward(group[1])] + masks
+            mixed.append(attend(queries, keys, values, biases, self.heads))
         return self.combine.forward(join_groups(mixed, parts[-1]))

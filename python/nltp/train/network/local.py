@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from ..._native import SHAPES
 from ..recipe import LocalShape
+from .blocks import Blocks, masks_of
 from .layers import Dense, DistanceBias, FeedForward, Groups, SelfAttention, Table, normalize
 
 
@@ -22,9 +23,9 @@ class LocalLayer(nn.Module):
         self.from_next = nn.Parameter(torch.randn(shape.width) * 0.2)
         self.feed_forward = FeedForward(shape.width, shape.feed_forward_width, "relu")
 
-    def forward(self, x: Tensor, previous: Tensor, following: Tensor, groups: Groups) -> Tensor:
+    def forward(self, x: Tensor, previous: Tensor, following: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
         normal = normalize(x)
-        x = self.attention.forward(normal, groups).add_(x)
+        x = self.attention.forward(normal, groups, masks).add_(x)
         x.addcmul_(normal.index_select(0, previous), self.from_previous)
         x.addcmul_(normal.index_select(0, following), self.from_next)
         return self.feed_forward.forward(normalize(x)).add_(x)
@@ -41,7 +42,7 @@ class LocalEncoder(nn.Module):
         self.pair_buckets = shape.pair_buckets
         self.width = shape.width
 
-    def forward(self, tokens: Tensor, shapes: Tensor, groups: Groups) -> Tensor:
+    def forward(self, tokens: Tensor, shapes: Tensor, groups: Groups, blocks: Blocks | None = None) -> Tensor:
         """[rows] twice -> [rows, width]"""
         rows = torch.arange(tokens.size(0), device=tokens.device)
         inside = shapes.clamp(max=1)  # a boundary row is its own neighbour, which keeps sentences apart
@@ -53,6 +54,7 @@ class LocalEncoder(nn.Module):
             pairs = pairs * (torch.rand(pairs.size(0), 1, device=pairs.device) > 0.2)
         x = self.from_pairs.forward(pairs.view(tokens.size(0), -1))
         x = x.add_(self.tokens.forward(tokens)).add_(self.shapes.forward(shapes))
+        masks = masks_of(blocks)
         for layer in self.layers:
-            x = layer(x, previous, following, groups)
+            x = layer(x, previous, following, groups, masks)
         return normalize(x)
