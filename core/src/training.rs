@@ -1,6 +1,7 @@
 //! What training shares with inference, so that the two cannot drift apart.
 
 pub use crate::model::files::{MANIFEST_FILE, ModelFiles, NETWORK_FILE};
+pub use crate::model::network::precision;
 pub use crate::model::vocabulary::{SHAPES, Vocabulary};
 use crate::text::offsets::{OffsetUnit, Offsets};
 use crate::text::units::units;

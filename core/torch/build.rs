@@ -39,7 +39,7 @@ fn check_prerequisites(libtorch: locate::Libtorch) -> Result<locate::Libtorch, S
 }
 
 fn main() {
-    for input in ["shim.cpp", "CMakeLists.txt", "src/locate.rs"] {
+    for input in ["shim.cpp", "kernels", "CMakeLists.txt", "src/locate.rs"] {
         println!("cargo::rerun-if-changed={input}");
     }
     println!("cargo::rerun-if-env-changed=LIBTORCH");

@@ -17,6 +17,10 @@
 #include <string_view>
 #include <vector>
 
+#ifdef NLTP_KERNELS
+#include "kernels/kernels.h"
+#endif
+
 #define NLTP_SHIM extern "C" C10_EXPORT
 
 struct Indices {
@@ -75,10 +79,17 @@ NLTP_SHIM size_t nltp_shim_gpu_count() {
 }
 
 // Loads a script, which keeps no pointer into `bytes`, and calls its `prepare(precision)` on `device`.
-NLTP_SHIM torch::jit::Module* nltp_shim_load(const char* bytes, size_t size, const char* device, const char* precision) {
+// `uses_kernels` asks for the CPU kernels, and then tells whether they are in use.
+NLTP_SHIM torch::jit::Module* nltp_shim_load(const char* bytes, size_t size, const char* device, const char* precision,
+                                             bool* uses_kernels) {
   return guarded([&] {
     auto reader = std::make_shared<caffe2::serialize::MemoryReadAdapter>(bytes, size);
     auto module = std::make_unique<torch::jit::Module>(torch::jit::load(std::move(reader), c10::Device(device)));
+#ifdef NLTP_KERNELS
+    *uses_kernels = *uses_kernels && nltp::substitute_kernels(*module);
+#else
+    *uses_kernels = false;
+#endif
     module->get_method("prepare")({std::string(precision)});
     return module.release();
   });

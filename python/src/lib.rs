@@ -62,7 +62,7 @@ mod _native {
     #[pymodule_export]
     use super::formats::{Writer, json_bytes};
     #[pymodule_export]
-    use super::training::{Vocabulary, base_adapter, fold, model_files, seal};
+    use super::training::{Vocabulary, base_adapter, fold, model_files, precision, seal};
     #[pymodule_export]
     use super::{cache_folder, sentence_spans, with_drawing_code};
 

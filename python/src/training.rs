@@ -35,6 +35,12 @@ pub fn fold(text: Utf8) -> String {
     training::fold(text.as_ref())
 }
 
+/// What the core gives a script's `prepare`.
+#[pyfunction]
+pub fn precision(is_on_gpu: bool) -> PyResult<String> {
+    training::precision(is_on_gpu).map_err(raised)
+}
+
 /// A model's manifest, less its format and checksum, and its network.
 #[pyfunction]
 pub fn model_files(model: PathBuf) -> PyResult<(String, Cow<'static, [u8]>)> {

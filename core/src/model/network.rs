@@ -3,6 +3,7 @@
 //! Sentences are packed end to end as rows. `groups` lists `count, length` for each run of sentences of one length,
 //! so that a sentence's arithmetic depends on that sentence alone.
 
+use std::borrow::Cow;
 use std::env;
 
 use nltp_torch::{Floats, Runtime, Script, Tensor};
@@ -44,14 +45,6 @@ pub fn push_length(groups: &mut Vec<i64>, length: usize) {
     }
 }
 
-/// Adds filler up to one of a few sizes, since oneDNN compiles and keeps a kernel for each row count.
-fn filled(indices: &[i64]) -> Vec<i64> {
-    let step = (indices.len().next_power_of_two() / 8).max(16);
-    let mut filled = indices.to_vec();
-    filled.resize(indices.len().next_multiple_of(step), 0);
-    filled
-}
-
 fn resolve(device: Device, runtime: &Runtime) -> Result<Device> {
     match device {
         Device::Auto if runtime.gpu_count() > 0 => Ok(Device::Cuda(0)),
@@ -61,22 +54,34 @@ fn resolve(device: Device, runtime: &Runtime) -> Result<Device> {
     }
 }
 
-/// `$NLTP_PRECISION` lets one machine test the paths that others take.
-fn precision(device: Device) -> Result<String> {
+/// What a script's `prepare` is given. `$NLTP_PRECISION` lets one machine test the paths that others take.
+pub fn precision(is_on_gpu: bool) -> Result<String> {
     match env::var("NLTP_PRECISION") {
         Ok(value) if ["int8", "float", "half"].contains(&value.as_str()) => Ok(value),
         Ok(value) => Err(Error::InvalidOption { name: "NLTP_PRECISION", allowed: "int8, float or half".into(), value }),
-        Err(_) if device != Device::Cpu => Ok("half".into()),
+        Err(_) if is_on_gpu => Ok("half".into()),
         Err(_) => Ok(if cfg!(target_arch = "x86_64") { "int8" } else { "float" }.into()),
+    }
+}
+
+/// `$NLTP_KERNELS=off` leaves all arithmetic to libtorch's operators.
+fn allows_kernels() -> Result<bool> {
+    match env::var("NLTP_KERNELS") {
+        Ok(value) if value == "on" || value == "off" => Ok(value == "on"),
+        Ok(value) => Err(Error::InvalidOption { name: "NLTP_KERNELS", allowed: "on or off".into(), value }),
+        Err(_) => Ok(true),
     }
 }
 
 impl Network {
     pub fn load(runtime: &'static Runtime, bytes: &[u8], device: Device) -> Result<Self> {
         let device = resolve(device, runtime)?;
-        let script = Script::load(runtime, bytes, &device.to_string(), &precision(device)?)?;
+        let precision = precision(device != Device::Cpu)?;
+        let kernels = allows_kernels()? && device == Device::Cpu && precision == "int8";
+        let script = Script::load(runtime, bytes, &device.to_string(), &precision, kernels)?;
         // On a CPU, a layer's activations should stay in the cache, and a large network's are wider.
         let batch_rows = match device {
+            Device::Cpu if env::var("ROWS").is_ok() => env::var("ROWS").unwrap().parse().unwrap(),
             Device::Cpu if bytes.len() > 50 << 20 => 256,
             Device::Cpu => 1024,
             _ => 16_384,
@@ -84,20 +89,30 @@ impl Network {
         Ok(Self { script, device, batch_rows })
     }
 
+    /// Adds filler up to one of a few sizes, since oneDNN compiles and keeps a kernel for each row count.
+    fn filled<'a>(&self, indices: &'a [i64]) -> Cow<'a, [i64]> {
+        let mut filled = Cow::from(indices);
+        if !self.script.uses_kernels {
+            let step = (indices.len().next_power_of_two() / 8).max(16);
+            filled.to_mut().resize(indices.len().next_multiple_of(step), 0);
+        }
+        filled
+    }
+
     pub fn encode(&self, tokens: &[i64], shapes: &[i64], groups: &[i64]) -> Result<Vectors> {
-        Ok(Vectors(self.script.call("forward", None, &[&filled(tokens), &filled(shapes), groups])?))
+        Ok(Vectors(self.script.call("forward", None, &[&self.filled(tokens), &self.filled(shapes), groups])?))
     }
 
     /// `[row][label]`
     pub fn tags(&self, head: &Head, vectors: &Vectors, selection: &Selection, labels: usize) -> Result<Floats> {
-        let rows = filled(&selection.rows);
+        let rows = self.filled(&selection.rows);
         self.scores(head, "tags", Some(vectors), &[&rows, &selection.groups], rows.len() * labels)
     }
 
     /// Each sentence's `[dependent][head]` matrix, one after another.
     pub fn arcs(&self, head: &Head, vectors: &Vectors, selection: &Selection) -> Result<Floats> {
         let size = selection.groups.chunks(2).map(|group| (group[0] * group[1] * group[1]) as usize).sum();
-        self.scores(head, "arcs", Some(vectors), &[&filled(&selection.rows), &selection.groups], size)
+        self.scores(head, "arcs", Some(vectors), &[&self.filled(&selection.rows), &selection.groups], size)
     }
 
     /// `[pair][label]`, for pairs of indices into the selection.
@@ -108,10 +123,10 @@ impl Network {
         selection: &Selection,
         pairs: &[[usize; 2]],
     ) -> Result<Floats> {
-        let [first, second] =
-            [0, 1].map(|side| filled(&pairs.iter().map(|pair| pair[side] as i64).collect::<Vec<_>>()));
+        let sides = [0, 1].map(|side| pairs.iter().map(|pair| pair[side] as i64).collect::<Vec<_>>());
+        let [first, second] = sides.each_ref().map(|side| self.filled(side));
         let size = first.len() * head.labels.len();
-        self.scores(head, "labels", Some(vectors), &[&filled(&selection.rows), &first, &second], size)
+        self.scores(head, "labels", Some(vectors), &[&self.filled(&selection.rows), &first, &second], size)
     }
 
     /// `[from][to]`

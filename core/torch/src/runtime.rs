@@ -32,7 +32,7 @@ pub struct Runtime {
     error: unsafe extern "C" fn(*mut bool) -> *const c_char,
     start_thread: unsafe extern "C" fn(),
     gpu_count: unsafe extern "C" fn() -> usize,
-    pub(crate) load: unsafe extern "C" fn(*const u8, usize, *const c_char, *const c_char) -> Handle,
+    pub(crate) load: unsafe extern "C" fn(*const u8, usize, *const c_char, *const c_char, *mut bool) -> Handle,
     pub(crate) free_module: unsafe extern "C" fn(Handle),
     pub(crate) call: unsafe extern "C" fn(Handle, *const c_char, Handle, *const Indices, usize) -> Handle,
     pub(crate) floats: unsafe extern "C" fn(Handle, *mut usize) -> *const f32,

@@ -2,7 +2,6 @@
 
 import copy
 import io
-import platform
 import warnings
 import zipfile
 from pathlib import Path
@@ -70,8 +69,7 @@ def _read_script(model: str, device: torch.device) -> Any:
 def read_prepared_script(model: str, device: torch.device) -> Any:
     """A model's network as the core runs it."""
     script = _read_script(model, device)
-    has_int8 = platform.machine().lower() in ("x86_64", "amd64")
-    script.prepare("half" if device.type == "cuda" else "int8" if has_int8 else "float")
+    script.prepare(_native.precision(device.type == "cuda"))
     return script
 
 
@@ -91,7 +89,7 @@ def restore(model: str, blueprint: Blueprint) -> Model:
     weights = dict(script.state_dict())
     for name, layer in script.named_modules():
         if hasattr(layer, "float_weight"):
-            for part in ("codes", "scale", "step", "offset", "output_step"):
+            for part in ("codes", "scale", "step", "offset", "output_step", "output_offset"):
                 weights.pop(f"{name}.{part}", None)
             weights[f"{name}.weight"] = layer.float_weight()
     return assemble(blueprint, weights)

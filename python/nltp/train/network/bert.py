@@ -5,8 +5,9 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .blocks import Blocks, masks_of
-from .layers import Dense, FeedForward, Groups, SelfAttention, Table, split_groups
+from .blocks import Blocks
+from .kernels import Groups, split_groups
+from .layers import Dense, FeedForward, SelfAttention, Table
 
 
 class BertShape(BaseModel, frozen=True):
@@ -31,8 +32,8 @@ class BertLayer(nn.Module):
         self.feed_forward = FeedForward(width, shape.intermediate_size, shape.hidden_act)
         self.output_norm = nn.LayerNorm(width, shape.layer_norm_eps)
 
-    def forward(self, x: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
-        x = self.attention_norm.forward(self.attention.forward(x, groups, masks).add_(x))
+    def forward(self, x: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
+        x = self.attention_norm.forward(self.attention.forward(x, groups, mask).add_(x))
         return self.output_norm.forward(self.feed_forward.forward(x).add_(x))
 
 
@@ -59,7 +60,7 @@ class BertEncoder(nn.Module):
         x = self.input_norm.forward(self.tokens.forward(tokens) + functional.embedding(positions, self.positions))
         if self.widen is not None:
             x = self.widen.forward(x)
-        masks = masks_of(blocks)
+        mask = None if blocks is None else blocks.mask
         for layer in self.layers:
-            x = layer(x, groups, masks)
+            x = layer(x, groups, mask)
         return x

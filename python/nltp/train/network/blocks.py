@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .layers import Groups
+from .kernels import Groups
 
 _MASKED = -1e4  # within half precision's range
 
@@ -26,13 +26,6 @@ def sentence_lengths(groups: Groups) -> list[int]:
     for group in groups:
         lengths.extend([group[1]] * group[0])
     return lengths
-
-
-def masks_of(blocks: Blocks | None) -> list[Tensor]:
-    masks: list[Tensor] = []
-    if blocks is not None:
-        masks.append(blocks.mask)
-    return masks
 
 
 def sent(values: list[int], device: torch.device) -> Tensor:

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from ..recipe import HeadShape
 from .blocks import Packer, sentence_squares
-from .layers import Dense, DistanceBias, FeedForward, Groups, attend, join_groups, normalize, split_groups, split_heads
+from .kernels import Groups, attend_within, multiply_pairs, normalize, split_groups
+from .layers import Dense, DistanceBias, FeedForward
 
 
 def pick(hidden: Tensor, rows: Tensor) -> Tensor:
@@ -39,7 +40,7 @@ class EntityTagger(nn.Module):
 
     def __init__(self, width: int, labels: int, shape: HeadShape, longest: int) -> None:
         super().__init__()
-        inner, self.heads, self.longest = shape.entity_width, shape.entity_attention_heads, longest
+        inner, self.heads = shape.entity_width, shape.entity_attention_heads
         half = inner // self.heads // 2
         angles = torch.outer(10000 ** -(torch.arange(half) / half), torch.arange(-longest, longest + 1))
         self.register_buffer("sinusoids", torch.cat([angles.sin(), angles.cos()]))  # [head width, offsets]
@@ -50,33 +51,19 @@ class EntityTagger(nn.Module):
         self.output = Dense(inner, labels, gain=0.1)
         self.packer = Packer(longest)
 
-    def distance_scores(self, queries: Tensor) -> Tensor:
-        """[count * heads, length, head width] -> [count, heads, length, length], with [i, j] for the offset j - i"""
-        size, length, width = queries.shape
-        offsets = self.sinusoids.narrow(1, self.longest - length, 2 * length + 1).expand(size, -1, -1)
-        shifted = queries.view(-1, self.heads, length, width) + self.distance_query
-        # A product per sentence and head, since one over the whole group would round differently in each batch.
-        scores = torch.bmm(shifted.view(size, length, width), offsets)
-        skewed = scores.view(size, -1).narrow(1, length, 2 * length * length).view(-1, self.heads, length, 2 * length)
-        return skewed.narrow(3, 0, length)
-
     @torch.jit.export
     def tags(self, hidden: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
         """[rows, labels]"""
         x = self.narrow.forward(pick(hidden, rows))
         if not self.packer.packs:
-            return self.score(x, listed(groups), [])
+            return self.score(x, listed(groups), None)
         blocks = self.packer.forward(listed(groups), x.size(0), x.device)
-        return self.score(x.index_select(0, blocks.rows), blocks.groups, [blocks.mask]).index_select(0, blocks.places)
+        return self.score(x.index_select(0, blocks.rows), blocks.groups, blocks.mask).index_select(0, blocks.places)
 
-    def score(self, x: Tensor, runs: Groups, masks: list[Tensor]) -> Tensor:
-        inputs, projected = split_groups(x, runs), split_groups(self.queries_and_values.forward(x), runs)
-        mixed: list[Tensor] = []
-        for index, group in enumerate(runs):
-            queries, values = split_heads(projected[index], group, 2, self.heads)
-            keys = split_heads(inputs[index], group, 1, self.heads)[0]
-            mixed.append(attend(queries, keys, values, [self.distance_scores(queries)] + masks, self.heads))
-        x = normalize(join_groups(mixed, inputs[-1]).add_(x))
+    def score(self, x: Tensor, runs: Groups, mask: Tensor | None) -> Tensor:
+        queries, values = self.queries_and_values.forward(x).chunk(2, 1)
+        mixed = attend_within(queries, x, values, runs, self.heads, None, self.sinusoids, self.distance_query, mask)
+        x = normalize(mixed + x)
         return self.output.forward(normalize(self.feed_forward.forward(x).add_(x)))
 
 
@@ -90,18 +77,17 @@ class PairLabeler(nn.Module):
         self.output = Dense(inner, labels, gain=0.1)
 
     def forward(self, words: Tensor, first: Tensor, second: Tensor) -> Tensor:
-        sides = self.sides.forward(words).view(2 * words.size(0), -1)
-        pairs = torch.stack([first, second]).to(words.device, non_blocking=True)
+        sides = self.sides.forward(words)
+        first, second = first.to(words.device, non_blocking=True), second.to(words.device, non_blocking=True)
+        if self.training or words.is_cuda or first.size(0) <= 512:
+            return self.score(sides, first, second)
         # Roles pair every predicate with every word. In slices they stay in the CPU's cache and take little memory.
-        parts = [pairs] if self.training or words.is_cuda else list(torch.split(pairs, 1024, 1))
-        scores = [self.score(sides, part[0], part[1]) for part in parts]
-        return scores[0] if len(scores) == 1 else torch.cat(scores)
+        starts = list(range(0, first.size(0), 512))
+        return torch.cat([self.score(sides, first[at : at + 512], second[at : at + 512]) for at in starts])
 
     def score(self, sides: Tensor, first: Tensor, second: Tensor) -> Tensor:
-        offsets = second - first
-        left = sides.index_select(0, 2 * first).add_(self.first_shift.at(offsets))
-        right = sides.index_select(0, 2 * second + 1).add_(self.second_shift.at(offsets))
-        return self.output.forward(left * right)
+        bands, left, right = self.first_shift.band_of_offset, self.first_shift.weight, self.second_shift.weight
+        return self.output.forward(multiply_pairs(sides, first, second, bands, left, right))
 
 
 class Parser(nn.Module):

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .kernels import int8_product, pack_codes
 from .layers import Dense, FeedForward, Table, activate
 
 _HEADROOM = 1.15  # over the range seen in calibration
@@ -15,22 +16,17 @@ def _rounded_rows(weight: Tensor) -> tuple[Tensor, Tensor]:
     return (weight / scale[:, None]).round().to(torch.int8), scale
 
 
-def _onednn_product(
-    codes: Tensor, packed: Tensor, scale: Tensor, zeros: Tensor, bias: Tensor, activation: str, emits_codes: bool
-) -> Tensor:
-    output_type: torch.dtype | None = None if emits_codes else torch.float32
-    y: Tensor = torch.ops.onednn.qlinear_pointwise(
-        codes, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, output_type, activation, [], "none"
-    )
-    return y
-
-
 def products_saturate() -> bool:
-    """Without VNNI, oneDNN adds pairs of products in 16 bits, which overflows unless weights have 7 bits."""
-    packed = torch.ops.onednn.qlinear_prepack(torch.full([16, 64], 127, dtype=torch.int8), None)
-    codes, zeros = torch.full([16, 64], 255, dtype=torch.uint8), torch.zeros(16, dtype=torch.long)
-    y = _onednn_product(codes, packed, torch.ones(16), zeros, torch.zeros(16), "none", False)
-    return float(y.min()) < 64 * 127 * 255
+    """Without VNNI, a CPU adds pairs of products in 16 bits, which overflows unless weights have 7 bits."""
+    packed, none = pack_codes(torch.full([16, 64], 127, dtype=torch.int8)), torch.zeros(0)
+    codes = torch.full([16, 64], 255, dtype=torch.uint8)
+    return (
+        float(int8_product(codes, none, packed, torch.ones(16), torch.zeros(16), "none", none).min()) < 64 * 127 * 255
+    )
+
+
+def _coding(step: Tensor, offset: Tensor) -> Tensor:
+    return torch.stack([step.reciprocal(), offset + 0.5])  # the cast to bytes rounds down
 
 
 class Int8Dense(nn.Module):
@@ -46,6 +42,7 @@ class Int8Dense(nn.Module):
     step: Tensor
     offset: Tensor
     output_step: Tensor
+    output_offset: Tensor
     input_summary: Tensor
 
     def __init__(self, dense: Dense) -> None:
@@ -64,12 +61,13 @@ class Int8Dense(nn.Module):
         self.register_buffer("step", step)
         self.register_buffer("offset", (127.5 - (low + high) / 2 / step).round() * is_signed)
         self.register_buffer("output_step", torch.zeros(0))  # the next layer's steps, if this one emits its bytes
+        self.register_buffer("output_offset", torch.zeros(0))
         self.register_buffer("input_summary", dense.input_summary.clone())
         self.activation = dense.activation
         self.feeds_dense = dense.feeds_dense
-        # Set by `prepare`: oneDNN's packed weights cannot be saved.
+        # Set by `prepare`: packed weights cannot be saved.
         self.is_int8 = False
-        self.weight, self.zeros = torch.zeros(0), torch.zeros(0)
+        self.weight, self.coding, self.output_coding = torch.zeros(0), torch.zeros(0), torch.zeros(0)
 
     @torch.jit.export
     def float_weight(self) -> Tensor:
@@ -83,25 +81,20 @@ class Int8Dense(nn.Module):
             if precision == "int7":
                 self.codes = (self.codes.float() * (64 / 127)).round().to(torch.int8)
                 self.scale = self.scale * (127 / 64)
-            self.weight = torch.ops.onednn.qlinear_prepack(self.codes, None)
-            self.zeros = torch.zeros(self.scale.size(0), dtype=torch.long)
+            self.weight = pack_codes(self.codes)
             self.bias = self.bias - self.scale * torch.mv(self.codes.float(), self.offset)
-            if self.output_step.numel() > 0:
-                self.scale, self.bias = self.scale / self.output_step, self.bias / self.output_step
-            self.step, self.offset = self.step.reciprocal(), self.offset + 0.5  # the cast to bytes rounds down
+            self.coding = _coding(self.step, self.offset)
+            self.output_coding = _coding(self.output_step, self.output_offset)
         else:
             self.weight = self.float_weight().to(torch.float16 if precision == "half" else torch.float32)
             self.bias = self.bias.to(self.weight.dtype)
         self.codes = torch.zeros(0)
 
     def forward(self, x: Tensor) -> Tensor:
-        if not self.is_int8:
-            y = activate(functional.linear(x.to(self.weight.dtype), self.weight, self.bias), self.activation)
-            return y if self.feeds_dense else y.float()
-        if x.dtype != torch.uint8:  # two casts are vectorised, where the direct one is not
-            x = torch.addcmul(self.offset, x, self.step).clamp_(0.0, 255.0).to(torch.int16).to(torch.uint8)
-        emits_codes = self.output_step.numel() > 0
-        return _onednn_product(x, self.weight, self.scale, self.zeros, self.bias, self.activation, emits_codes)
+        if self.is_int8:
+            return int8_product(x, self.coding, self.weight, self.scale, self.bias, self.activation, self.output_coding)
+        y = activate(functional.linear(x.to(self.weight.dtype), self.weight, self.bias), self.activation)
+        return y if self.feeds_dense else y.float()
 
 
 class Int8Table(nn.Module):
@@ -130,5 +123,5 @@ def quantize(network: nn.Module) -> None:
         elif isinstance(layer, Table):
             network.set_submodule(name, Int8Table(layer))
     for layer in network.modules():
-        if isinstance(layer, FeedForward) and layer.up.activation == "relu":
-            layer.up.output_step = layer.down.step  # a ReLU commutes with scaling, so its product can emit bytes
+        if isinstance(layer, FeedForward):
+            layer.up.output_step, layer.up.output_offset = layer.down.step, layer.down.offset

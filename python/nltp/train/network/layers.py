@@ -1,35 +1,16 @@
-"""Building blocks. Sentences are packed end to end as rows, without padding, so tensors are [rows, width].
-
-`groups` says how: runs of `count` sentences of `length` rows each. Rows left over are filler that rounds the row
-count up to a size for which a kernel is already compiled. No sentence's result depends on its neighbours.
-"""
+"""Building blocks, on sentences that are packed end to end as rows."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-Groups = list[list[int]]  # [count, length] pairs
-
-
-def split_groups(rows: Tensor, groups: Groups) -> list[Tensor]:
-    """A tensor per group, and the filler last."""
-    sizes = [group[0] * group[1] for group in groups]
-    if sizes[0] == rows.size(0):  # splitting would cost a copy of the gradient
-        return [rows, rows.detach()[:0]]
-    sizes.append(rows.size(0) - sum(sizes))
-    return list(rows.split_with_sizes(sizes))
+from .kernels import Groups, attend_within
 
 
 def activate(x: Tensor, activation: str) -> Tensor:
     if activation == "relu":
         return torch.relu_(x)
     return functional.gelu(x) if activation == "gelu" else x
-
-
-def normalize(x: Tensor) -> Tensor:
-    """RMS normalisation without weights, which the next layer can absorb. Several times faster than LayerNorm."""
-    length: Tensor = torch.linalg.vector_norm(x, 2, [-1], True)
-    return x * torch.full_like(length, x.size(-1) ** 0.5).div_(length.clamp(min=1e-3))
 
 
 class Dense(nn.Module):
@@ -93,17 +74,13 @@ class DistanceBias(nn.Module):
         self.longest = longest
         self.matrix = torch.zeros(0)
 
-    def at(self, offsets: Tensor) -> Tensor:
-        """[pairs] -> [pairs, channels]"""
-        return functional.embedding(self.band_of_offset.index_select(0, offsets + self.longest), self.weight)
-
     def square(self, length: int) -> Tensor:
         bands = self.band_of_offset.narrow(0, self.longest - length + 1, 2 * length - 1)
         return self.weight.index_select(0, bands).t().contiguous().unfold(1, length, 1).flip(1)
 
     @torch.jit.export
     def prepare(self, precision: str) -> None:
-        if self.weight.size(1) <= 16:  # wider ones are only read through `at`
+        if self.weight.size(1) <= 16:  # wider ones are read by band
             self.matrix = self.square(self.longest)
 
     def forward(self, length: int) -> Tensor:
@@ -111,29 +88,6 @@ class DistanceBias(nn.Module):
         if self.matrix.numel() == 0:
             return self.square(length)
         return self.matrix.as_strided([self.matrix.size(0), length, length], self.matrix.stride())
-
-
-def split_heads(rows: Tensor, group: list[int], parts: int, heads: int) -> list[Tensor]:
-    """[count * length, parts * width] -> `parts` tensors of [count * heads, length, width / heads]"""
-    by_head = rows.view(group[0], group[1], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous()
-    return list(by_head.view(parts, group[0] * heads, group[1], -1).unbind(0))
-
-
-def attend(queries: Tensor, keys: Tensor, values: Tensor, biases: list[Tensor], heads: int) -> Tensor:
-    """Unscaled attention within each sentence: [count * heads, length, head width] -> [count * length, width]"""
-    length, head_width = values.size(1), values.size(2)
-    scores = torch.bmm(queries, keys.transpose(1, 2))
-    scores = scores.view(-1, heads, length, length)
-    for bias in biases:
-        scores = scores + bias.to(scores.dtype)
-    mixed = torch.bmm(scores.softmax(-1).view(-1, length, length), values)
-    return mixed.view(-1, heads, length, head_width).transpose(1, 2).reshape(-1, heads * head_width)
-
-
-def join_groups(parts: list[Tensor], filler: Tensor) -> Tensor:
-    if len(parts) == 1 and filler.size(0) == 0:
-        return parts[0]
-    return torch.cat(parts + [filler.narrow(1, 0, parts[0].size(1))])
 
 
 class SelfAttention(nn.Module):
@@ -149,14 +103,10 @@ class SelfAttention(nn.Module):
         with torch.no_grad():
             self.project.weight[: 2 * inner_width] *= 0.3
 
-    def forward(self, x: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
+    def forward(self, x: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
         projected = self.project.forward(x)
-        parts = split_groups(projected if x.is_cuda else projected.float(), groups)
-        mixed: list[Tensor] = []
-        for index, group in enumerate(groups):
-            queries, keys, values = split_heads(parts[index], group, 3, self.heads)
-            biases = masks
-            if self.distance is not None:
-                biases = [self.distance.forward(group[1])] + masks
-            mixed.append(attend(queries, keys, values, biases, self.heads))
-        return self.combine.forward(join_groups(mixed, parts[-1]))
+        queries, keys, values = (projected if x.is_cuda else projected.float()).chunk(3, 1)
+        bias: Tensor | None = None
+        if self.distance is not None:
+            bias = self.distance.forward(max([group[1] for group in groups]))
+        return self.combine.forward(attend_within(queries, keys, values, groups, self.heads, bias, None, None, mask))

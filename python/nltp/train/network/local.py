@@ -5,8 +5,9 @@ from torch import Tensor, nn
 
 from ..._native import SHAPES
 from ..recipe import LocalShape
-from .blocks import Blocks, masks_of
-from .layers import Dense, DistanceBias, FeedForward, Groups, SelfAttention, Table, normalize
+from .blocks import Blocks
+from .kernels import Groups, add_neighbours, normalize
+from .layers import Dense, DistanceBias, FeedForward, SelfAttention, Table
 
 
 class LocalLayer(nn.Module):
@@ -23,11 +24,10 @@ class LocalLayer(nn.Module):
         self.from_next = nn.Parameter(torch.randn(shape.width) * 0.2)
         self.feed_forward = FeedForward(shape.width, shape.feed_forward_width, "relu")
 
-    def forward(self, x: Tensor, previous: Tensor, following: Tensor, groups: Groups, masks: list[Tensor]) -> Tensor:
+    def forward(self, x: Tensor, previous: Tensor, following: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
         normal = normalize(x)
-        x = self.attention.forward(normal, groups, masks).add_(x)
-        x.addcmul_(normal.index_select(0, previous), self.from_previous)
-        x.addcmul_(normal.index_select(0, following), self.from_next)
+        x = self.attention.forward(normal, groups, mask).add_(x)
+        x = add_neighbours(x, normal, previous, following, self.from_previous, self.from_next)
         return self.feed_forward.forward(normalize(x)).add_(x)
 
 
@@ -54,7 +54,7 @@ class LocalEncoder(nn.Module):
             pairs = pairs * (torch.rand(pairs.size(0), 1, device=pairs.device) > 0.2)
         x = self.from_pairs.forward(pairs.view(tokens.size(0), -1))
         x = x.add_(self.tokens.forward(tokens)).add_(self.shapes.forward(shapes))
-        masks = masks_of(blocks)
+        mask = None if blocks is None else blocks.mask
         for layer in self.layers:
-            x = layer(x, previous, following, groups, masks)
+            x = layer(x, previous, following, groups, mask)
         return normalize(x)
