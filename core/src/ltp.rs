@@ -6,7 +6,7 @@ use std::{fmt, fs};
 
 use nltp_torch::Runtime;
 
-use crate::analysis::{self, Batch, Part, Piece};
+use crate::analysis::{self, Assembly, Batch, Part, Piece};
 use crate::decode::spans::PLACES;
 use crate::dictionary::Dictionary;
 use crate::dictionary::file::{self, KnownLabels};
@@ -17,6 +17,9 @@ use crate::model::scheme::Scheme;
 use crate::text::check_length;
 use crate::workers::Workers;
 use crate::{Device, Document, Entry, Error, Options, Request, Result, Task, Text};
+
+/// For each worker. Enough that waiting for a round's last batch costs little.
+const BATCHES_PER_ROUND: usize = 64;
 
 pub(crate) struct Model {
     pub manifest: Manifest,
@@ -119,9 +122,20 @@ impl Ltp {
     fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
         let Model { manifest, network, scheme } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;
-        let analysed =
-            self.encode(texts, pieces, request, |batch| analysis::analyze(&batch, pieces, texts, network, heads))?;
-        Ok(analysis::documents(texts, pieces, analysed.into_iter().flatten(), heads))
+        let mut assembly = Assembly::new(texts, heads);
+        let mut rounds = analysis::rounds(pieces, BATCHES_PER_ROUND * network.batch_rows * self.threads()).peekable();
+        while let Some(round) = rounds.next() {
+            let analysed =
+                self.encode(texts, round, request, |batch| analysis::analyze(&batch, round, texts, network, heads))?;
+            if rounds.peek().is_some() {
+                // In a worker's heap, sentences lie among freed tensors, and leave gaps too small for the next ones.
+                // Copying them out on this thread lets the next round use that memory again.
+                assembly.add(round, analysed.iter().flatten().cloned());
+            } else {
+                assembly.add(round, analysed.into_iter().flatten());
+            }
+        }
+        Ok(assembly.finish())
     }
 
     /// Runs the encoder on the workers, and hands each batch to `then` there.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::analysis::{self, Batch, Piece};
+use crate::analysis::{self, Assembly, Batch, Piece};
 use crate::ltp::Model;
 use crate::{Document, Edge, Error, Frame, Ltp, Request, Result, Sentence, Span, Task, Text};
 
@@ -80,7 +80,9 @@ impl Ltp {
         let texts: Vec<_> = hidden.texts.iter().map(String::as_str).collect();
         let analyze = |batch| analysis::analyze(batch, &hidden.pieces, &texts, network, heads);
         let analysed = self.workers.map(hidden.batches.iter().collect(), request.interrupted, analyze)?;
-        Ok(analysis::documents(&texts, &hidden.pieces, analysed.into_iter().flatten(), heads))
+        let mut assembly = Assembly::new(&texts, heads);
+        assembly.add(&hidden.pieces, analysed.into_iter().flatten());
+        Ok(assembly.finish())
     }
 
     /// A tag per word.

@@ -131,6 +131,15 @@ def test_what_is_not_text_is_named(ltp, batch, message):
         ltp.analyze(batch)
 
 
+def test_a_call_of_several_rounds_gives_what_small_calls_give():
+    ltp = LTP(threads=1)
+    texts = [f"第{number}位客人，" + "他叫汤姆去拿外衣，" * (number % 50) + "好。再见。" for number in range(400)]
+    tasks = ["dep"]
+    assert sum(map(len, texts)) > 64 * 1024
+    apart = [document for start in range(0, 400, 50) for document in ltp.analyze(texts[start : start + 50], tasks)]
+    assert ltp.analyze(texts, tasks) == apart
+
+
 def test_a_text_over_the_limit_is_refused(ltp):
     with pytest.raises(ValueError, match="text 1 has 134217729 bytes, over the limit of 134217728"):
         ltp.analyze(["好", " " * (2**27 + 1)])

@@ -4,25 +4,34 @@ use super::pieces::Piece;
 use crate::model::scheme::{Head, Heads};
 use crate::{Document, Edge, Sentence, Span};
 
-/// `analysed` has a sentence for every piece, with the piece's index, in any order.
-pub fn documents(
-    texts: &[&str],
-    pieces: &[Piece],
-    analysed: impl IntoIterator<Item = (usize, Sentence)>,
-    heads: Heads,
-) -> Vec<Document> {
-    let mut ordered = vec![Sentence::default(); pieces.len()];
-    analysed.into_iter().for_each(|(piece, sentence)| ordered[piece] = sentence);
-    let mut documents: Vec<_> =
-        texts.iter().map(|&text| Document { text: text.into(), sentences: Vec::new() }).collect();
-    for (piece, sentence) in pieces.iter().zip(ordered) {
-        let sentences = &mut documents[piece.text].sentences;
-        match sentences.last_mut() {
-            Some(whole) if piece.continues => append(whole, sentence, heads),
-            _ => sentences.push(sentence),
+/// A call's documents, which grow as its pieces are analysed.
+pub struct Assembly<'a> {
+    documents: Vec<Document>,
+    heads: Heads<'a>,
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(texts: &[&str], heads: Heads<'a>) -> Self {
+        let documents = texts.iter().map(|&text| Document { text: text.into(), sentences: Vec::new() }).collect();
+        Self { documents, heads }
+    }
+
+    /// Adds the call's next `pieces`. `analysed` has a sentence for each, with its index among them, in any order.
+    pub fn add(&mut self, pieces: &[Piece], analysed: impl IntoIterator<Item = (usize, Sentence)>) {
+        let mut ordered = vec![Sentence::default(); pieces.len()];
+        analysed.into_iter().for_each(|(piece, sentence)| ordered[piece] = sentence);
+        for (piece, sentence) in pieces.iter().zip(ordered) {
+            let sentences = &mut self.documents[piece.text].sentences;
+            match sentences.last_mut() {
+                Some(whole) if piece.continues => append(whole, sentence, self.heads),
+                _ => sentences.push(sentence),
+            }
         }
     }
-    documents
+
+    pub fn finish(self) -> Vec<Document> {
+        self.documents
+    }
 }
 
 /// The piece's roots hang on the sentence's, as a following clause would. That keeps a tree projective.

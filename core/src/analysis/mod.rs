@@ -5,7 +5,7 @@ mod batch;
 mod layers;
 mod pieces;
 
-pub use assembly::documents;
+pub use assembly::Assembly;
 pub use batch::{Batch, batches, halving};
 pub use layers::analyze;
-pub use pieces::{JOB_BYTES, Part, Piece, jobs, join_words};
+pub use pieces::{JOB_BYTES, Part, Piece, jobs, join_words, rounds};

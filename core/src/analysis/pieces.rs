@@ -86,6 +86,18 @@ impl Part {
     }
 }
 
+/// The pieces in runs of about `units`, for a large call to analyse one after another.
+pub fn rounds(mut pieces: &[Piece], units: usize) -> impl Iterator<Item = &[Piece]> {
+    std::iter::from_fn(move || {
+        let mut filled = 0;
+        let last = pieces.iter().position(|piece| {
+            filled += piece.units.len();
+            filled >= units
+        });
+        pieces.split_off(..last.map_or(pieces.len(), |last| last + 1)).filter(|round| !round.is_empty())
+    })
+}
+
 /// A sentence of given words as its text, with a space only between Latin words and numbers, and as pieces.
 pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Result<(String, Vec<Piece>)> {
     let is_alphanumeric = |c: char| is_letter(c) || is_digit(c);
