@@ -1,6 +1,7 @@
 //! [`Ltp`]: an opened model with a scheme, workers and a dictionary.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::{fmt, fs};
 
@@ -160,16 +161,26 @@ impl Ltp {
     pub(crate) fn pieces_of_texts(&self, texts: &[&str], request: Request) -> Result<Vec<Piece>> {
         texts.iter().enumerate().try_for_each(|(index, text)| check_length(index, text.len()))?;
         let (window, split) = (self.model.manifest.window, request.split);
+        let stopped = AtomicBool::new(false);
         let prepare = |parts: Vec<Part>| {
             let _no_fork = nltp_torch::hold_off_fork();
             let dictionary = self.dictionary.read().unwrap_or_else(PoisonError::into_inner);
-            Ok(parts.into_iter().flat_map(|part| part.pieces(texts, split, window, &dictionary)).collect())
+            let mut pieces = Vec::new();
+            for part in parts {
+                pieces.extend(part.pieces(texts, split, window, &dictionary, &stopped)?);
+            }
+            Ok(pieces)
         };
         let mut jobs = analysis::jobs(texts, split);
         if jobs.len() <= 1 && texts.iter().all(|text| text.len() <= analysis::JOB_BYTES) {
             return prepare(jobs.pop().unwrap_or_default());
         }
-        Ok(self.workers.map(jobs, request.interrupted, prepare)?.into_iter().flatten().collect())
+        let interrupted = || {
+            let is_interrupted = request.interrupted.is_some_and(|interrupted| interrupted());
+            stopped.store(is_interrupted, Ordering::Relaxed);
+            is_interrupted
+        };
+        Ok(self.workers.map(jobs, Some(&interrupted), prepare)?.into_iter().flatten().collect())
     }
 
     pub(crate) fn pieces_of_words<W: AsRef<str>>(

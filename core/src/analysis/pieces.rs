@@ -1,11 +1,12 @@
 //! Pieces: the sentences that the encoder reads, with those longer than its window cut up.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::dictionary::{Dictionary, Match};
 use crate::text::characters::{is_digit, is_letter};
 use crate::text::sentences::{self, SplitOptions, cut_quality};
-use crate::text::units::{Unit, push_units};
+use crate::text::units::{Unit, units_of_part};
 use crate::{Error, Result};
 
 pub struct Piece {
@@ -56,12 +57,25 @@ pub fn jobs(texts: &[&str], split: bool) -> Vec<Vec<Part>> {
 }
 
 impl Part {
-    /// No cut, between sentences or within one, falls inside a dictionary entry.
-    pub fn pieces(self, texts: &[&str], split: bool, window: usize, dictionary: &Dictionary) -> Vec<Piece> {
+    /// No cut, between sentences or within one, falls inside a dictionary entry. One line may take seconds, so the
+    /// work ends early once `stopped` is set.
+    pub fn pieces(
+        self,
+        texts: &[&str],
+        split: bool,
+        window: usize,
+        dictionary: &Dictionary,
+        stopped: &AtomicBool,
+    ) -> Result<Vec<Piece>> {
+        let go_on = || if stopped.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
         let (index, text) = (self.text, texts[self.text]);
         let mut units = Vec::with_capacity(self.bytes.len() / 3);
-        push_units(&text[self.bytes.clone()], self.bytes.start, &mut units);
-        let matches = dictionary.find(text, &units);
+        for unit in units_of_part(&text[self.bytes.clone()], self.bytes.start) {
+            go_on()?;
+            units.push(unit);
+        }
+        let matches: Vec<_> =
+            dictionary.find(text, &units).map(|found| go_on().map(|()| found)).collect::<Result<_>>()?;
         let mut in_entry = vec![false; units.len() + 1];
         matches.iter().for_each(|found| in_entry[found.units.start + 1..found.units.end].fill(true));
         let sentences = if split { sentences::split(text, &units, &SplitOptions::default()) } else { Vec::new() };
@@ -71,6 +85,7 @@ impl Part {
         for end in ends {
             let quality = |at: usize| if in_entry[at] { 0 } else { cut_quality(&units, at) };
             for range in sentences::pieces(start..end, window, |_| 1, quality) {
+                go_on()?;
                 let inside = std::iter::from_fn(|| matches.next_if(|found| found.units.start < range.end))
                     .filter(|found| found.units.end <= range.end)
                     .map(|found| Match {
@@ -82,7 +97,7 @@ impl Part {
             }
             start = end;
         }
-        pieces
+        Ok(pieces)
     }
 }
 
@@ -107,7 +122,7 @@ pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Res
             text.push(' ');
         }
         let (first, start) = (units.len(), text.len());
-        push_units(word, start, &mut units);
+        units.extend(units_of_part(word, start));
         if units.len() == first {
             return Err(Error::BlankWord { sentence: index, word: number });
         }
@@ -131,4 +146,26 @@ pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Res
     });
     let pieces = pieces.collect();
     Ok((text, pieces))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(text: &str, stopped: bool) -> Result<Vec<Piece>> {
+        Part { text: 0, bytes: 0..text.len() }.pieces(&[text], true, 8, &Dictionary::default(), &stopped.into())
+    }
+
+    #[test]
+    fn a_part_can_be_stopped() {
+        assert!(matches!(pieces("好。", true), Err(Error::Interrupted)));
+    }
+
+    #[test]
+    fn rounds_hold_every_piece_once() {
+        let pieces = pieces(&"你好。".repeat(5), false).unwrap();
+        let sizes = |units| rounds(&pieces, units).map(<[_]>::len).collect::<Vec<_>>();
+        assert_eq!([sizes(1), sizes(6), sizes(15), sizes(99)], [vec![1; 5], vec![2, 2, 1], vec![5], vec![5]]);
+        assert_eq!(rounds(&[], 6).count(), 0);
+    }
 }

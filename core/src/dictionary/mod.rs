@@ -132,29 +132,28 @@ impl Dictionary {
     }
 
     /// Every occurrence of an entry that covers whole units, by start and then end.
-    pub fn find(&self, text: &str, units: &[Unit]) -> Vec<Match> {
+    pub fn find(&self, text: &str, units: &[Unit]) -> impl Iterator<Item = Match> {
         const BLOCK: usize = 256;
+        let blocks = (0..units.len()).step_by(BLOCK).take_while(|_| !self.children.is_empty());
+        blocks.flat_map(|block| self.find_from(block..units.len().min(block + BLOCK), text, units))
+    }
+
+    /// A large trie misses the cache at every step. Walks that advance side by side wait for memory together.
+    fn find_from(&self, starts: Range<usize>, text: &str, units: &[Unit]) -> Vec<Match> {
         let mut matches = Vec::new();
         let step = |node: Node, c: char| self.children.get(&(node.id, narrow(c))).copied();
-        // A large trie misses the cache at every step. Walks that advance side by side wait for memory together.
-        for block in (0..units.len()).step_by(BLOCK).take_while(|_| !self.children.is_empty()) {
-            let starts = block..units.len().min(block + BLOCK);
-            let mut walks: Vec<_> = starts.map(|start| (start..start, Node { id: ROOT, entry: 0 })).collect();
-            while !walks.is_empty() {
-                walks.retain_mut(|(span, node)| {
-                    let Some(unit) = units.get(span.end) else { return false };
-                    let gap = if span.start == span.end { "" } else { units[span.end - 1].gap(unit, text) };
-                    let mut characters = (!gap.is_empty()).then_some(' ').into_iter().chain(unit.text(text).chars());
-                    span.end += 1;
-                    characters.try_fold(*node, step).map(|next| *node = next).is_some() && !gap.contains(is_line_break)
-                });
-                matches.extend(walks.iter().filter_map(|(span, node)| {
-                    Some(Match {
-                        units: span.clone(),
-                        labels: self.labels[node.entry.checked_sub(1)? as usize].clone(),
-                    })
-                }));
-            }
+        let mut walks: Vec<_> = starts.map(|start| (start..start, Node { id: ROOT, entry: 0 })).collect();
+        while !walks.is_empty() {
+            walks.retain_mut(|(span, node)| {
+                let Some(unit) = units.get(span.end) else { return false };
+                let gap = if span.start == span.end { "" } else { units[span.end - 1].gap(unit, text) };
+                let mut characters = (!gap.is_empty()).then_some(' ').into_iter().chain(unit.text(text).chars());
+                span.end += 1;
+                characters.try_fold(*node, step).map(|next| *node = next).is_some() && !gap.contains(is_line_break)
+            });
+            matches.extend(walks.iter().filter_map(|(span, node)| {
+                Some(Match { units: span.clone(), labels: self.labels[node.entry.checked_sub(1)? as usize].clone() })
+            }));
         }
         matches.sort_by_key(|found| found.units.start);
         matches

@@ -20,7 +20,8 @@ fn chosen<'a>(dictionary: &Dictionary, text: &'a str, liked: &str) -> Vec<&'a st
     let units = units(text);
     let written = |span: &std::ops::Range<usize>| &text[units[span.start].start()..units[span.end - 1].end()];
     let regret = |span: &_| if written(span) == liked { 0.0 } else { 1.0 };
-    choose(&dictionary.find(text, &units), units.len(), regret).iter().map(|found| written(&found.units)).collect()
+    let matches: Vec<_> = dictionary.find(text, &units).collect();
+    choose(&matches, units.len(), regret).iter().map(|found| written(&found.units)).collect()
 }
 
 fn read(bytes: &[u8]) -> Result<Vec<Entry>> {

@@ -62,20 +62,21 @@ impl Unit {
 /// The units of `text`, which together are the text less its white space.
 pub fn units(text: &str) -> Vec<Unit> {
     let mut units = Vec::with_capacity(text.len() / 3 + 1);
-    push_units(text, 0, &mut units);
+    units.extend(units_of_part(text, 0));
     units
 }
 
-/// Appends the units of `part`, a slice that starts `offset` bytes into its text.
-pub fn push_units(part: &str, offset: usize, units: &mut Vec<Unit>) {
-    for Range { start: mut at, end } in runs(part) {
-        while let Some(first) = part[at..end].chars().next() {
+/// The units of `part`, a slice that starts `offset` bytes into its text.
+pub fn units_of_part(part: &str, offset: usize) -> impl Iterator<Item = Unit> {
+    runs(part).flat_map(move |Range { start: mut at, end }| {
+        std::iter::from_fn(move || {
+            let first = part[at..end].chars().next()?;
             let (length, kind) = leading_unit(&part[at..end], first);
             let start = offset + at;
-            units.push(Unit { start: start as u32, end: (start + length) as u32, first: narrow(first), kind });
             at += length;
-        }
-    }
+            Some(Unit { start: start as u32, end: (start + length) as u32, first: narrow(first), kind })
+        })
+    })
 }
 
 /// The stretches of text between white space.
