@@ -1,53 +1,18 @@
-//! A document and views of its parts. A view is made when it is asked for, so unread results cost nothing.
+//! Sentences, words, spans, frames and edges, which refer to one another.
 
-use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
-
-use nltp_core::{OffsetUnit, Offsets};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::PyList;
 
-struct Shared {
-    document: nltp_core::Document,
-    offsets: OnceLock<Offsets>,
-}
-
-/// A sentence of a document.
-#[derive(Clone)]
-struct Place {
-    shared: Arc<Shared>,
-    sentence: usize,
-}
-
-impl PartialEq for Place {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared) && self.sentence == other.sentence
-    }
-}
-
-impl Hash for Place {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (Arc::as_ptr(&self.shared), self.sentence).hash(state);
-    }
-}
+use super::objects::{kept, quoted};
+use super::place::Place;
 
 impl Place {
-    fn sentence(&self) -> &nltp_core::Sentence {
-        &self.shared.document.sentences[self.sentence]
-    }
-
-    fn offset(&self, byte: usize) -> usize {
-        let text = &self.shared.document.text;
-        self.shared.offsets.get_or_init(|| Offsets::new(text, OffsetUnit::CodePoint)).get(text, byte)
-    }
-
     fn word(&self, index: usize) -> Word {
         Word { place: self.clone(), index }
     }
 
-    fn words(&self, indices: impl Iterator<Item = usize>) -> Vec<Word> {
+    pub(super) fn words(&self, indices: impl Iterator<Item = usize>) -> Vec<Word> {
         indices.map(|index| self.word(index)).collect()
     }
 
@@ -63,122 +28,6 @@ impl Place {
     }
 }
 
-fn quoted(py: Python<'_>, text: &str) -> PyResult<String> {
-    const LONGEST: usize = 40;
-    let shown = text.char_indices().nth(LONGEST).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]));
-    Ok(PyString::new(py, &shown).repr()?.to_string())
-}
-
-/// A list that is made once, so that indexing it in a loop is not quadratic.
-fn kept<'py, T: IntoPyObject<'py>>(
-    py: Python<'py>,
-    cell: &PyOnceLock<Py<PyList>>,
-    make: impl FnOnce() -> Vec<T>,
-) -> PyResult<Py<PyList>> {
-    Ok(cell.get_or_try_init(py, || PyList::new(py, make()).map(Bound::unbind))?.clone_ref(py))
-}
-
-/// An analysed text. Offsets are indices into `text`.
-#[pyclass(frozen, eq, module = "nltp")]
-pub struct Document {
-    shared: Arc<Shared>,
-    lists: [PyOnceLock<Py<PyList>>; 3],
-}
-
-impl PartialEq for Document {
-    fn eq(&self, other: &Self) -> bool {
-        self.shared.document == other.shared.document
-    }
-}
-
-impl From<nltp_core::Document> for Document {
-    fn from(document: nltp_core::Document) -> Self {
-        Self {
-            shared: Arc::new(Shared { document, offsets: OnceLock::new() }),
-            lists: [const { PyOnceLock::new() }; 3],
-        }
-    }
-}
-
-impl Document {
-    pub fn core(&self) -> &nltp_core::Document {
-        &self.shared.document
-    }
-
-    fn places(&self) -> impl Iterator<Item = Place> {
-        (0..self.shared.document.sentences.len()).map(|sentence| Place { shared: self.shared.clone(), sentence })
-    }
-}
-
-#[pymethods]
-impl Document {
-    /// Reads what `to_json` wrote.
-    #[new]
-    fn new(json: &str) -> PyResult<Self> {
-        serde_json::from_str::<nltp_core::Document>(json)
-            .map(Self::from)
-            .map_err(|e| PyValueError::new_err(e.to_string()))
-    }
-
-    fn __getnewargs__(&self) -> (String,) {
-        (self.shared.document.to_json(),)
-    }
-
-    #[getter]
-    fn text(&self) -> &str {
-        &self.shared.document.text
-    }
-
-    #[getter]
-    fn sentences(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[0], || self.places().map(Sentence::at).collect())
-    }
-
-    #[getter]
-    fn words(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[1], || {
-            self.places().flat_map(|place| place.words(0..place.sentence().words.len())).collect()
-        })
-    }
-
-    #[getter]
-    fn entities(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[2], || self.places().flat_map(|place| Sentence::at(place).entities()).collect())
-    }
-
-    fn to_json(&self) -> String {
-        self.shared.document.to_json()
-    }
-
-    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("json")?.call_method1("loads", (self.to_json(),))
-    }
-
-    #[pyo3(signature = (id_prefix = ""))]
-    fn to_conllu(&self, id_prefix: &str) -> String {
-        self.shared.document.to_conllu_numbered(id_prefix)
-    }
-
-    fn to_table(&self) -> String {
-        self.shared.document.to_table()
-    }
-
-    fn to_html(&self) -> String {
-        self.shared.document.to_html()
-    }
-
-    fn _repr_html_(&self) -> String {
-        self.to_html()
-    }
-
-    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let document = &self.shared.document;
-        let (text, sentences, words) =
-            (quoted(py, &document.text)?, document.sentences.len(), document.words().count());
-        Ok(format!("Document({text}, sentences={sentences}, words={words})"))
-    }
-}
-
 /// A sentence. The lists of tasks that were not asked for are empty.
 #[pyclass(frozen, module = "nltp")]
 pub struct Sentence {
@@ -187,7 +36,7 @@ pub struct Sentence {
 }
 
 impl Sentence {
-    fn at(place: Place) -> Self {
+    pub(super) fn at(place: Place) -> Self {
         Self { place, words: PyOnceLock::new() }
     }
 }
@@ -221,7 +70,7 @@ impl Sentence {
     }
 
     #[getter]
-    fn entities(&self) -> Vec<Span> {
+    pub(super) fn entities(&self) -> Vec<Span> {
         self.place.spans(self.place.sentence().entities.as_deref().unwrap_or_default())
     }
 
