@@ -115,7 +115,12 @@ impl Sentence {
 
     /// The best tree within the semantic graph, an edge per word. Empty if the graph was not asked for.
     pub fn semantic_tree(&self) -> impl Iterator<Item = &Edge> {
-        self.edges.as_deref().unwrap_or_default().chunk_by(|a, b| a.dependent == b.dependent).map(|edges| &edges[0])
+        self.edges_by_word().map(|edges| &edges[0])
+    }
+
+    /// The semantic graph's edges to each word in turn.
+    pub(crate) fn edges_by_word(&self) -> impl Iterator<Item = &[Edge]> {
+        self.edges.as_deref().unwrap_or_default().chunk_by(|a, b| a.dependent == b.dependent)
     }
 
     /// The entities as ranges of whole words. Of two that share a word, the first keeps it.

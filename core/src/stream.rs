@@ -4,11 +4,14 @@ use std::iter;
 
 use crate::{Document, Ltp, Request, Result};
 
+/// How many bytes of text give one worker enough to sort into full batches.
+pub const STREAM_BYTES_PER_WORKER: usize = 96_000;
+
 /// Streams.
 impl Ltp {
     /// How many bytes of text to gather before a call, so that every worker gets full batches.
     pub fn stream_batch_bytes(&self) -> usize {
-        96_000 * self.threads()
+        STREAM_BYTES_PER_WORKER * self.threads()
     }
 
     /// A document for each text, in order and in bounded memory. It ends after its first error.

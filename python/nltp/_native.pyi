@@ -6,6 +6,7 @@ from typing import Any, Self, final
 __all__ = [
     "LONGEST_TEXT",
     "SHAPES",
+    "STREAM_BYTES_PER_WORKER",
     "VERSION",
     "Document",
     "Edge",
@@ -22,6 +23,7 @@ __all__ = [
     "cache_folder",
     "fold",
     "json_bytes",
+    "length_fault",
     "model_files",
     "seal",
     "sentence_spans",
@@ -35,6 +37,7 @@ _Batch = Iterable[str] | Iterable[Iterable[str]]
 VERSION: str
 SHAPES: int
 LONGEST_TEXT: int
+STREAM_BYTES_PER_WORKER: int
 
 class ModelError(ValueError): ...
 
@@ -144,8 +147,6 @@ class Engine:
     def device(self) -> str: ...
     @property
     def threads(self) -> int: ...
-    @property
-    def stream_batch_bytes(self) -> int: ...
     def analyze(self, batch: _Batch | Hidden, given: bool, tasks: list[str] | None, split: bool) -> list[Document]: ...
     def shaped(self, batch: _Batch | Hidden, given: bool, shapes: list[str], split: bool) -> list[list[Any]]: ...
     def seg(self, batch: _Batch, given: bool) -> tuple[list[list[str]], Hidden]: ...
@@ -169,6 +170,7 @@ class Vocabulary:
 def sentence_spans(
     text: str, max_length: int | None, hard_wrapped: bool, switches: list[bool]
 ) -> list[tuple[int, int]]: ...
+def length_fault(text: str) -> str | None: ...
 def cache_folder() -> Path | None: ...
 def json_bytes(documents: list[Document]) -> list[bytes]: ...
 def with_drawing_code(template: str) -> str: ...

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self, overload
 
 from ._native import Document, Engine
+from .batching import batch_capacity, text_weight
 from .catalog import StrPath, locate
 from .pipeline import Pipeline
 from .staged import Staged
@@ -131,14 +132,14 @@ class LTP(Staged, Pipeline):
 
     def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
         batch: list[str] = []
-        size = 0
+        size, capacity = 0, batch_capacity(self.threads)
         try:
             for index, text in enumerate(texts):
                 if not isinstance(text, str):
                     raise TypeError(f"item {index} is {type(text).__name__}, not str")
                 batch.append(text)
-                size += 3 * len(text) + 8  # about its bytes; empty texts take room too
-                if size >= self._engine.stream_batch_bytes:
+                size += text_weight(text)
+                if size >= capacity:
                     full, batch, size = batch, [], 0
                     yield from self.analyze(full, tasks, split=split)
         except Exception:  # what came before the fault is not lost

@@ -17,7 +17,7 @@ except ModuleNotFoundError as error:
         "in nltp's source folder, run `pip install '.[ray]'`"
     ) from error
 
-from ._native import LONGEST_TEXT, Document, json_bytes
+from ._native import Document, json_bytes, length_fault
 from .catalog import StrPath
 from .ltp import LTP
 
@@ -180,9 +180,8 @@ def _text(cell: object) -> str | ValueError:
     if not isinstance(cell, str | bytes):
         return ValueError(f"the text is {type(cell).__name__}, not a string")
     content = cell.encode(errors="surrogatepass") if isinstance(cell, str) else cell
-    if len(content) > LONGEST_TEXT:
-        return ValueError(f"the text has {len(content)} bytes, over the limit of {LONGEST_TEXT}")
     try:
-        return content.decode()
+        text = content.decode()
     except UnicodeDecodeError as error:
         return ValueError(f"the text is not UTF-8 at byte {error.start}")
+    return ValueError(fault) if (fault := length_fault(text)) else text

@@ -91,11 +91,6 @@ impl Engine {
         self.0.threads()
     }
 
-    #[getter]
-    fn stream_batch_bytes(&self) -> usize {
-        self.0.stream_batch_bytes()
-    }
-
     fn analyze(
         &self,
         batch: &Bound<'_, PyAny>,

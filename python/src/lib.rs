@@ -42,6 +42,11 @@ fn sentence_spans(
 }
 
 #[pyfunction]
+fn length_fault(text: Utf8) -> Option<String> {
+    nltp_core::length_fault(text.as_ref())
+}
+
+#[pyfunction]
 fn cache_folder() -> Option<PathBuf> {
     nltp_core::cache_folder()
 }
@@ -64,7 +69,7 @@ mod _native {
     #[pymodule_export]
     use super::training::{Vocabulary, base_adapter, fold, model_files, seal};
     #[pymodule_export]
-    use super::{cache_folder, sentence_spans, with_drawing_code};
+    use super::{cache_folder, length_fault, sentence_spans, with_drawing_code};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -72,4 +77,6 @@ mod _native {
     const SHAPES: usize = nltp_core::training::SHAPES;
     #[pymodule_export]
     const LONGEST_TEXT: usize = nltp_core::LONGEST_TEXT;
+    #[pymodule_export]
+    const STREAM_BYTES_PER_WORKER: usize = nltp_core::STREAM_BYTES_PER_WORKER;
 }

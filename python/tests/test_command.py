@@ -15,7 +15,8 @@ import conllu
 import nltp
 import pytest
 from manual_pages import examples, run_shell
-from nltp.command import main, streaming
+from nltp import batching
+from nltp.command import main
 from nltp.command.terminal import Progress
 
 COMMAND = [sys.executable, "-m", "nltp"]
@@ -62,7 +63,7 @@ def test_text_alone_prints_the_table(run, ltp):
 
 
 def test_a_file_gives_the_librarys_documents_across_batches(run, ltp, monkeypatch):
-    monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 1)
     assert run("analyze", "in.txt", "-o", "new/OUT.JSONL") == ""
     assert documents(Path("new/OUT.JSONL").read_text("utf-8")) == [doc.to_dict() for doc in ltp.analyze(LINES)]
 

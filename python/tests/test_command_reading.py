@@ -6,7 +6,7 @@ import threading
 from contextlib import closing
 
 import pytest
-from nltp.command import reading, streaming
+from nltp.command import streaming
 from nltp.command.reading import Record, Source
 
 
@@ -83,10 +83,9 @@ def test_bad_input_names_its_line_and_cause(source, kind, content, message):
         read(source(content, kind))
 
 
-def test_a_line_over_the_limit_is_refused(source, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST_TEXT", 1 << 20)
-    with pytest.raises(ValueError, match="line 2: over the limit of 1 MiB"):
-        read(source("好\n" + "好" * 400_000, "text"))
+def test_a_line_over_the_limit_is_refused(source):
+    with pytest.raises(ValueError, match="line 2: the text is over the limit of 128 MiB"):
+        read(source("好\n" + "好" * (2**27 // 3 + 1), "text"))
 
 
 def test_reading_keeps_order_and_runs_only_one_batch_ahead():
@@ -98,7 +97,7 @@ def test_reading_keeps_order_and_runs_only_one_batch_ahead():
         finally:
             ended.set()
 
-    with closing(streaming._Batches(records(), capacity=100)) as batches:
+    with closing(streaming._Batches(records(), capacity=320)) as batches:
         for batch in itertools.islice(batches, 20):
             assert 1 <= len(batch) <= 10
             taken += [record.row for record in batch]

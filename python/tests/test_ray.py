@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 import ray
 from manual_pages import examples
+from nltp import batching
 from nltp.command import cluster as cluster_command
 from nltp.command import main
 
@@ -51,17 +52,16 @@ def test_the_column_is_typed_and_equals_to_dict(ltp, tasks):
         assert other.schema == table.schema
 
 
-def test_unreadable_cells_are_reported_one_by_one(monkeypatch):
-    monkeypatch.setattr(nltp.ray, "LONGEST_TEXT", 8)
+def test_unreadable_cells_are_reported_one_by_one():
     analyze = analyzer([])
-    cells = pa.array([b"a\xff", None, "好".encode(), b"123456789"]).view(pa.string())
+    cells = pa.array([b"a\xff", None, "好".encode(), b" " * (2**27 + 1)]).view(pa.string())
     table = analyze(pa.table({"text": cells}), "text", "doc")
     assert [document and document["text"] for document in table["doc"].to_pylist()] == [None, None, "好", None]
     assert table["doc_error"].to_pylist() == [
         "the text is not UTF-8 at byte 1",
         "the text is null",
         None,
-        "the text has 9 bytes, over the limit of 8",
+        "the text is over the limit of 128 MiB: cut it into parts",
     ]
     assert analyze(pa.table({"text": [1]}), "text", "doc")["doc_error"].to_pylist() == ["the text is int, not a string"]
 
@@ -124,7 +124,7 @@ def test_a_folder_survives_killed_actors_bad_rows_and_a_bad_file(address, ltp, t
         return result
 
     monkeypatch.setattr(cluster_command, "_collected", collect_and_kill_once)
-    monkeypatch.setattr(cluster_command, "BATCH_CHARACTERS", 100)
+    monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 300)
     assert main(["in", "-o", "out", "--ray", address]) == 1
     errors = capfd.readouterr().err
     assert (

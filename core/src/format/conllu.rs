@@ -31,7 +31,7 @@ impl Document {
 
     fn write_words(&self, sentence: &Sentence, out: &mut String) {
         let node = |head: Option<usize>| head.map_or(0, |head| head + 1);
-        let mut graph = sentence.edges.as_deref().unwrap_or_default().chunk_by(|a, b| a.dependent == b.dependent);
+        let mut graph = sentence.edges_by_word();
         let entity_tags = sentence.entity_tags();
         for (id, (word, entity_tag)) in (1..).zip(sentence.words.iter().zip(entity_tags)) {
             let tag = word.pos.as_deref().unwrap_or("_");

@@ -40,7 +40,7 @@ fn columns(sentence: &Sentence) -> Vec<Vec<String>> {
         None => label.to_owned(),
     };
     let entities = sentence.entities.iter().flat_map(|_| sentence.entity_tags());
-    let graph = sentence.edges.as_deref().unwrap_or_default().chunk_by(|a, b| a.dependent == b.dependent);
+    let graph = sentence.edges_by_word();
     let columns: [(&str, Vec<String>); 6] = [
         ("#", (0..words.len()).map(|index| index.to_string()).collect()),
         ("word", words.iter().map(|word| on_one_line(&word.text)).collect()),

@@ -16,6 +16,12 @@ pub(crate) fn check_length(index: usize, bytes: usize) -> Result<()> {
     if bytes > LONGEST_TEXT { Err(Error::TextTooLong { index, bytes, limit: LONGEST_TEXT }) } else { Ok(()) }
 }
 
+/// Why a call would refuse `text`, if it would. With this a reader can blame one row, and not the batch that holds it.
+pub fn length_fault(text: &str) -> Option<String> {
+    let fault = |_| format!("the text is over the limit of {} MiB: cut it into parts", LONGEST_TEXT >> 20);
+    check_length(0, text.len()).err().map(fault)
+}
+
 /// The byte ranges of a text's sentences, without the white space around them. Needs no model.
 pub fn sentences(text: &str, options: &SplitOptions) -> Result<Vec<Range<usize>>> {
     check_length(0, text.len())?;

@@ -16,11 +16,11 @@ import ray
 from ray.exceptions import RayError
 
 from .._native import Writer
+from ..batching import batch_capacity
 from ..files import replacing_file
 from ..ray import Analyzer, Settings, local_cluster
 from .folders import Folder, create_draft
 from .reading import Record, Source, find_field
-from .streaming import BATCH_CHARACTERS, weight
 from .terminal import Progress, report
 
 _ERROR = "analysis_error"
@@ -73,9 +73,10 @@ def run(arguments: argparse.Namespace, folder: Folder, jobs: list[tuple[Source, 
         elif not ray.is_initialized():
             ray.init(arguments.ray, logging_level=logging.ERROR, log_to_driver=False)
             stack.callback(ray.shutdown)
-        actors = stack.enter_context(closing(_Actors(settings, arguments.device, arguments.threads or 1)))
+        threads = arguments.threads or 1
+        actors = stack.enter_context(closing(_Actors(settings, arguments.device, threads)))
         folder.note_settings()
-        batches = ((job, batch) for job in jobs for batch in _batches(job[0], progress))
+        batches = ((job, batch) for job in jobs for batch in _batches(job[0], batch_capacity(threads), progress))
         failures = 0
         for (source, path), results in itertools.groupby(actors.map(batches), key=lambda pair: pair[0]):
             try:
@@ -133,7 +134,7 @@ def _collected(key: Any, promise: Any) -> tuple[Any, _Result | Exception]:
         raise RuntimeError(f"the Ray cluster failed; a rerun skips the finished files: {error}") from error
 
 
-def _batches(source: Source, progress: Progress) -> Iterator[_Batch]:
+def _batches(source: Source, capacity: int, progress: Progress) -> Iterator[_Batch]:
     try:
         if source.path and source.path.suffix.lower() == ".parquet":
             yield from _parquet_batches(source.path, source.field, progress)
@@ -141,11 +142,11 @@ def _batches(source: Source, progress: Progress) -> Iterator[_Batch]:
         batch: list[Record] = []
         size = 0
         for record in progress.reading(source.records_and_faults(progress.add_bytes)):
-            if size >= BATCH_CHARACTERS:
+            if size >= capacity:
                 yield batch
                 batch, size = [], 0
             batch.append(record)
-            size += weight(record)
+            size += record.weight()
         yield batch
     except (OSError, ValueError) as error:
         yield error

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from .._native import LONGEST_TEXT
+from .._native import LONGEST_TEXT, length_fault
+from ..batching import text_weight
 
 KINDS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
 NOT_TEXT = {
@@ -33,6 +34,10 @@ class Record(NamedTuple):
     text: str
     fields: list[tuple[str, str]]  # the others: names, and values as JSON
     fault: str | None = None  # why there is no text
+
+    def weight(self) -> int:
+        """Its share of a batch. The fields count too, since a CSV has them again for each word."""
+        return text_weight(self.text) + sum(len(value) for _, value in self.fields)
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,8 @@ class Source:
                     position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
                     on_read(position - reported)
                     reported = position
-                if len(line) > LONGEST_TEXT // 4 and len(line.encode(errors="replace")) > LONGEST_TEXT:
-                    raise ValueError(f"{self}, line {number}: over the limit of {LONGEST_TEXT >> 20} MiB for a line")
+                if fault := length_fault(line):
+                    raise ValueError(f"{self}, line {number}: {fault}")
                 # Joining files leaves their byte-order marks at the starts of lines.
                 if not (line := line.removeprefix("\ufeff")):
                     return

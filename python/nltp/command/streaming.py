@@ -7,16 +7,11 @@ from contextlib import closing
 from typing import BinaryIO
 
 from .._native import Document, Writer
+from ..batching import batch_capacity
 from ..ltp import LTP
 from .reading import Record
 
-BATCH_CHARACTERS = 32_000  # per worker: enough to sort into full batches
 _PATIENCE = 0.02  # the seconds that a record waits for others
-
-
-def weight(record: Record) -> int:
-    """About the memory that a record needs, in characters of text. A field is written again for each word of a CSV."""
-    return len(record.text) + 2 + sum(len(value) for _, value in record.fields) // 4
 
 
 class _Batches:
@@ -39,7 +34,7 @@ class _Batches:
             for record in records:
                 with self._changed:
                     self._batch.append(record)
-                    self._weight += weight(record)
+                    self._weight += record.weight()
                     if len(self._batch) == 1 or self._is_ready():
                         self._changed.notify()
                         self._changed.wait_for(lambda: self._ended or self._weight < self._capacity)
@@ -87,7 +82,7 @@ def stream(
         on_written(len(batch))
 
     written: Future[None] | None = None
-    with closing(_Batches(records, BATCH_CHARACTERS * ltp.threads)) as batches, ThreadPoolExecutor(1) as executor:
+    with closing(_Batches(records, batch_capacity(ltp.threads))) as batches, ThreadPoolExecutor(1) as executor:
         for batch in batches:
             documents = ltp.analyze([record.text for record in batch], tasks, split=split)
             if written:
