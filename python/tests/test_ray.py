@@ -14,6 +14,7 @@ from manual_pages import examples
 from nltp import batching
 from nltp.command import cluster as cluster_command
 from nltp.command import main
+from nltp.ray.actor import Analyzer, Settings
 
 TEXTS = [f"第{number}位客人从北京来。他叫汤姆。" for number in range(60)]
 
@@ -36,7 +37,7 @@ def kill_actors(name):
 
 
 def analyzer(tasks=None):
-    return nltp.ray.Analyzer(nltp.ray.Settings.checked("small", "ltp", tasks, True, []))
+    return Analyzer(Settings.checked("small", "ltp", tasks, True, []))
 
 
 @pytest.mark.parametrize("tasks", [None, [], ["NER", "dep"]])

@@ -18,7 +18,8 @@ from ray.exceptions import RayError
 from .._native import Writer
 from ..batching import batch_capacity
 from ..files import replacing_file
-from ..ray import Analyzer, Settings, local_cluster
+from ..ray import local_cluster
+from ..ray.actor import Analyzer, Settings
 from .folders import Folder, create_draft
 from .reading import Record, Source, find_field
 from .terminal import Progress, report
