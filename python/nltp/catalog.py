@@ -1,12 +1,12 @@
 """From a model's name to what the core opens."""
 
 import functools
-import importlib.util
 import os
 import sys
 from pathlib import Path
 
 from . import _native
+from .extras import require_extra
 
 StrPath = str | os.PathLike[str]
 ADAPTER_FILE = "adapter.safetensors"
@@ -50,9 +50,4 @@ def build_base(folder: Path, offline: bool = False) -> None:
 
 
 def require_train_extra(purpose: str) -> None:
-    modules = ("numpy", "opencc", "pydantic", "safetensors", "tqdm", "transformers")
-    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
-        raise ImportError(
-            f"{purpose} needs nltp's `train` extra, as {missing[0]} is missing: "
-            "in nltp's source folder, run `pip install '.[train]'`"
-        )
+    require_extra("train", purpose)

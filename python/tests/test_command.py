@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -231,6 +232,11 @@ def test_the_bar_shows_the_share_written_and_not_the_share_read():
     assert list(progress.reading("abcd")) == list("abcd")
     progress.add_rows(2)
     assert progress._line(seconds=30) == "[#####               ]  25%  2 rows  1:30 left"
+
+
+def test_a_missing_extra_names_the_python_that_needs_it(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    run("serve", error=f"run `{shlex.quote(sys.executable)} -m pip install '.[serve]'`")
 
 
 def test_nothing_heavy_is_imported():

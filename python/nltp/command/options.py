@@ -1,9 +1,9 @@
 """The options of `nltp analyze` and `nltp serve`."""
 
 import argparse
-import importlib.util
 from pathlib import Path
 
+from ..extras import require_extra
 from ..ltp import LTP
 
 SUFFIXES = {
@@ -119,24 +119,16 @@ def open_model(arguments: argparse.Namespace) -> LTP:
     return ltp
 
 
-def _require_extra(extra: str, *modules: str) -> None:
-    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
-        raise ImportError(
-            f"this needs nltp's `{extra}` extra, as {missing[0]} is missing: "
-            f"in nltp's source folder, run `pip install '.[{extra}]'`"
-        )
-
-
 def _analyze(arguments: argparse.Namespace) -> None:
     if arguments.ray:
-        _require_extra("ray", "ray", "pyarrow")
+        require_extra("ray", "--ray")
     from .analyze import run
 
     run(arguments)
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    _require_extra("serve", "fastapi", "uvicorn")
+    require_extra("serve", "the server")
     from ..serve import create_app, listen, run
 
     with listen(arguments.host, arguments.port) as listener:
