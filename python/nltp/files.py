@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
 def _beside(path: Path) -> Path:
@@ -22,6 +23,20 @@ def replacing_file(path: Path) -> Iterator[Path]:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_file(path: Path) -> Iterator[BinaryIO]:
+    """`replacing_file`, opened, with the old file's permissions. An error names `path`, which the user knows."""
+    with replacing_file(path.resolve()) as draft:
+        try:
+            file = draft.open("wb")
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        with file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield file
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .._native import Writer
-from ..files import replacing_file
+from ..files import writing_file
 from . import folders
 from .options import SUFFIXES, open_model
 from .reading import KINDS, NOT_TEXT, Record, Source
@@ -183,5 +183,5 @@ def _opened(path: Path | None) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
     else:
-        with replacing_file(path.resolve()) as draft, folders.create_draft(draft, path) as file:
+        with writing_file(path) as file:
             yield file

@@ -17,10 +17,10 @@ from ray.exceptions import RayError
 
 from .._native import Writer
 from ..batching import batch_capacity
-from ..files import replacing_file
+from ..files import writing_file
 from ..ray import local_cluster
 from ..ray.actor import Analyzer, Settings
-from .folders import Folder, create_draft
+from .folders import Folder
 from .reading import Record, Source, find_field
 from .terminal import Progress, report
 
@@ -173,7 +173,7 @@ def _parquet_batches(path: Path, field: str, progress: Progress) -> Iterator[_Ro
 def _write(path: Path, results: Iterator[_Result | Exception], progress: Progress) -> int:
     """Returns how many rows have an error in place of an analysis."""
     faults, parquet = 0, None
-    with replacing_file(path) as draft, create_draft(draft, path) as file, ExitStack() as stack:
+    with writing_file(path) as file, ExitStack() as stack:
         for result in results:
             if isinstance(result, Exception):
                 raise result

@@ -3,11 +3,8 @@
 import argparse
 import hashlib
 import json
-import os
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 from ..files import replacing_file
 
@@ -74,14 +71,3 @@ def _files(folder: Path, outputs: Path, above: tuple[Path, ...] = ()) -> Iterato
     for path in sorted(folder.iterdir()):
         if not path.name.startswith("."):
             yield from _files(path, outputs, (*above, real)) if path.is_dir() else [path]
-
-
-def create_draft(draft: Path, path: Path) -> BinaryIO:
-    """Opens what will replace `path`, with its permissions. An error names `path`, which the user knows."""
-    try:
-        file = draft.open("wb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    if path.exists():
-        shutil.copymode(path, draft)
-    return file
