@@ -128,6 +128,8 @@ def test_a_failure_keeps_the_old_file_and_what_was_streamed(run):
         (".", "into another folder"),
         (". -o .", "holds the input"),
         ("in.txt --ray local", "takes a folder"),
+        (". --merge --ray local", "cannot --merge"),
+        (". --merge -o in.txt", "also an input"),
     ],
     ids=ascii,
 )
@@ -154,6 +156,7 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     Path("sub/bad.txt").write_bytes(b"\xff")
     Path("sub/edited.CSV").write_text("text\n好\n", "utf-8")
     Path(".DS_Store").write_bytes(b"\xff")
+    Path("sub/Thumbs.db").write_bytes(b"\xff")
     command = ".", "-o", "out", "-f", "words"
     run(*command, error="1 of 3 files failed")
     outputs = [Path("out", f"{name}.words.txt") for name in ("in.txt", "sub/bad.txt", "sub/edited.CSV")]
@@ -170,6 +173,19 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     run(*command, "--scheme", "ud", "--overwrite")
     assert outputs[0].read_text("utf-8").count("\n") == len(LINES)
     assert sorted(path for path in Path("out").rglob("*.txt")) == outputs
+
+
+def test_a_folder_merges_into_one_output(run, capfd):
+    Path("news/2023").mkdir(parents=True)
+    Path("news/2023/b.txt").write_text("对\r\n", "gb18030")
+    Path("news/a.txt").write_text("好\r\n", "gb18030")
+    run("news", "--merge", "--encoding", "gb18030", "-o", "all.csv")
+    with open("all.csv", encoding="utf-8-sig", newline="") as file:
+        table = [(row["source_file"], row["word"]) for row in csv.DictReader(file)]
+    assert table == [("news/2023/b.txt", "对"), ("news/a.txt", "好")]
+    assert json.loads(run("news/2023", "--merge", "--encoding", "gbk", "-f", "json"))["source_file"] == table[0][0]
+    assert main(["news", "--encoding", "gb18030", "-o", "each.csv"]) == 0
+    assert "each.csv will be a folder" in capfd.readouterr().err
 
 
 def test_a_run_that_wrote_nothing_binds_no_later_one(run):
@@ -251,8 +267,12 @@ def test_the_manual(run, tmp_path):
     Path("reviews.csv").write_text("id,comment\n1,我住在北京。\n", "utf-8")
     Path("corpus").mkdir()
     Path("corpus/a.txt").write_text(TEXT, "utf-8")
+    Path("archive").mkdir()
+    Path("archive/a.txt").write_text(TEXT, "gb18030")
+    Path("userdict.txt").write_text("云计算 5 n\n", "utf-8")
     out = run_shell(examples("command.md", "sh"), tmp_path)
     assert "他/r " in out and out.endswith(f"nltp {nltp.__version__}\n")
     assert Path("entities.csv").read_text("utf-8-sig").splitlines()[1:] == ["2,0,北京,Ns,3,5,1"]
+    assert Path("words.csv").is_file()
     for path in ("news.jsonl", "results/a.txt.jsonl"):
         assert [document["text"] for document in documents(Path(path).read_text("utf-8"))] == LINES

@@ -52,7 +52,9 @@ class Analysis:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.output == Path("-"):
         arguments.output = None
-    if not arguments.text and any(os.path.isdir(name) for name in arguments.inputs):
+    if arguments.merge and arguments.ray:
+        raise ValueError("--ray writes an output for each file, so it cannot --merge")
+    if not arguments.text and not arguments.merge and any(os.path.isdir(name) for name in arguments.inputs):
         _analyze_folder(arguments)
     elif arguments.ray:
         raise ValueError("--ray takes a folder: nltp analyze FOLDER -o FOLDER --ray ADDRESS")
@@ -65,9 +67,16 @@ def _source(path: Path | None, arguments: argparse.Namespace, otherwise: str) ->
     return Source(path, kind, arguments.field or "text", arguments.encoding)
 
 
+def _format_of(output: Path | None) -> str | None:
+    name = output.name.lower() if output else ""
+    return next((format for suffix, format in _FORMATS_BY_SUFFIX.items() if name.endswith(suffix)), None)
+
+
 def _analyze_folder(arguments: argparse.Namespace) -> None:
     if len(arguments.inputs) > 1 or not arguments.output:
-        raise ValueError("a folder is analysed alone, into another folder: nltp analyze FOLDER -o FOLDER")
+        raise ValueError("a folder is analysed alone, into another folder (-o FOLDER), or with --merge into one output")
+    if _format_of(arguments.output) and not arguments.output.exists():
+        report(f"{arguments.output} will be a folder, with an output for each file; for one file, add --merge")
     format = arguments.format or "jsonl"
     if arguments.ray and format != "jsonl":
         raise ValueError(f"--ray writes jsonl, and Parquet for Parquet, not {format}")
@@ -105,23 +114,23 @@ def _analyze_each(
 
 
 def _analyze_into_one(arguments: argparse.Namespace) -> None:
-    texts, paths = _texts_or_paths(arguments)
+    texts, named = _texts_or_paths(arguments)
+    paths = [file for path in named for file in (folders.files_in(path, None) if path and path.is_dir() else [path])]
     sources = [_source(path, arguments, "records" if arguments.field else "text") for path in paths]
     _check_output(arguments.output, [*paths, *arguments.dictionary])
-    name = arguments.output.name.lower() if arguments.output else ""
-    if name.endswith(tuple(NOT_TEXT)):
+    if arguments.output and arguments.output.name.lower().endswith(tuple(NOT_TEXT)):
         raise ValueError(f"nltp does not write files like {arguments.output}: choose .csv, .jsonl, .conllu or .html")
-    by_suffix = (format for suffix, format in _FORMATS_BY_SUFFIX.items() if name.endswith(suffix))
-    analysis = Analysis(arguments, arguments.format or next(by_suffix, "table"))
+    analysis = Analysis(arguments, arguments.format or _format_of(arguments.output) or "table")
 
     is_typed = None in paths and sys.stdin.isatty()
     if is_typed and not arguments.quiet:
         report("type a line of Chinese and press Enter; Ctrl-D ends")
     shares_terminal = is_typed or (not arguments.output and sys.stdout.isatty())
     wants_bar = bool(sources) and not arguments.quiet and not shares_terminal
+    names_files = len(sources) > 1 or arguments.merge
     fields_vary = any(s.kind in ("jsonl", "records") or (s.kind != "text" and len(sources) > 1) for s in sources)
     with closing(Progress(sum(map(_size, sources)), wants_bar)) as progress, _opened(arguments.output) as output:
-        records = [Record(row, text, []) for row, text in enumerate(texts, 1)] or _records(sources, progress)
+        records = [Record(row, text, []) for row, text in enumerate(texts, 1)] or _records(sources, names_files, progress)
         analysis.write(records, fields_vary, output, progress)
 
 
@@ -144,11 +153,11 @@ def _texts_or_paths(arguments: argparse.Namespace) -> tuple[list[str], list[Path
     return names, []
 
 
-def _records(sources: list[Source], progress: Progress) -> Iterator[Record]:
+def _records(sources: list[Source], names_files: bool, progress: Progress) -> Iterator[Record]:
     """With several files, a row number needs its file's name."""
     for source in sources:
         for record in source.records(progress.add_bytes):
-            if len(sources) > 1:
+            if names_files:
                 fields = [("input_source_file" if name == "source_file" else name, v) for name, v in record.fields]
                 record = record._replace(fields=[("source_file", dumps(str(source), ensure_ascii=False)), *fields])
             yield record

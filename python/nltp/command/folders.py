@@ -9,6 +9,7 @@ from pathlib import Path
 from ..files import replacing_file
 
 _SETTINGS = ("model", "scheme", "tasks", "split", "field", "input_format")
+_HIDDEN_ON_WINDOWS = ("desktop.ini", "thumbs.db")
 
 
 class Folder:
@@ -19,9 +20,7 @@ class Folder:
             raise ValueError(f"the output folder {outputs} holds the input: choose another")
         if outputs.exists() and not outputs.is_dir():
             raise NotADirectoryError(f"{outputs} is a file, but a folder's output is a folder")
-        paths = list(_files(inputs, outputs.resolve()))
-        if not paths:
-            raise FileNotFoundError(f"{inputs} holds no files")
+        paths = files_in(inputs, outputs)
 
         def output(path: Path) -> Path:
             is_parquet = arguments.ray and path.suffix.lower() == ".parquet"
@@ -63,11 +62,18 @@ class Folder:
                 draft.write_text(json.dumps(self._settings))
 
 
-def _files(folder: Path, outputs: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Every file at any depth, except the hidden ones and the outputs. Links are followed unless they loop."""
+def files_in(folder: Path, outputs: Path | None) -> list[Path]:
+    """Every file at any depth, except the hidden ones and those in the folder `outputs`."""
+    if paths := list(_files(folder, outputs and outputs.resolve())):
+        return paths
+    raise FileNotFoundError(f"{folder} holds no files")
+
+
+def _files(folder: Path, outputs: Path | None, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed unless they loop."""
     real = folder.resolve()
     if real == outputs or real in above:
         return
     for path in sorted(folder.iterdir()):
-        if not path.name.startswith("."):
+        if not path.name.startswith(".") and path.name.lower() not in _HIDDEN_ON_WINDOWS:
             yield from _files(path, outputs, (*above, real)) if path.is_dir() else [path]

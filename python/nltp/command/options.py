@@ -70,6 +70,7 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
         help="among seg, pos, ner, dep, sdp and srl (default: those that the format shows)",
     )
     add("--no-split", dest="split", action="store_false", help="take each line as one sentence")
+    add("--merge", action="store_true", help="put a folder's results into one output, not one for each file")
     add("--overwrite", action="store_true", help="do a folder's finished files again")
     add("-q", "--quiet", action="store_true", help="show no progress bar")
 
