@@ -20,13 +20,23 @@ def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = Fal
     if name == "small":
         return Path("small")
     if name != "base":
-        return Path(model).expanduser().absolute()
+        return _own_folder(Path(model).expanduser().absolute())
     cache = cache_dir or _native.cache_folder()
     if cache is None:
         raise FileNotFoundError("there is no home folder to build `base` in: set NLTP_CACHE to a folder")
     folder = Path(cache).expanduser().absolute() / _base_folder_name()
     if not folder.is_dir():
         build_base(folder, offline)
+    return folder
+
+
+def _own_folder(folder: Path) -> Path:
+    """Programs written for LTP often name a downloaded copy of its model."""
+    if (folder / "config.json").is_file() and not (folder / "manifest.json").exists():
+        raise FileNotFoundError(
+            f"no nltp model at {folder}: it has a config.json, as LTP's models do, and nltp cannot open those. "
+            'Use "small", which is inside the package, or "base"'
+        )
     return folder
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self, overload
 
-from ._native import Document, Engine
+from ._native import VERSION, Document, Engine
 from .batching import batch_capacity, text_weight
 from .catalog import StrPath, locate
 from .pipeline import Pipeline
@@ -68,7 +68,12 @@ class LTP(Staged, Pipeline):
         self._open(state["_device"], state["_engine"])
 
     def __repr__(self) -> str:
-        return f"LTP({self._engine.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
+        return f"LTP({self.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
+
+    @property
+    def name(self) -> str:
+        """The model's name, from its manifest."""
+        return self._engine.name
 
     @property
     def scheme(self) -> str:
@@ -102,6 +107,13 @@ class LTP(Staged, Pipeline):
     def eval(self) -> Self:
         """Does nothing: LTP's programs call it."""
         return self
+
+    half = float = eval  # the precision follows the device
+
+    @property
+    def version(self) -> str:
+        """nltp's, where LTP gives its own."""
+        return VERSION
 
     @overload
     def analyze(self, texts: str, tasks: Iterable[str] | None = None, *, split: bool = True) -> Document: ...  # type: ignore[overload-overlap]

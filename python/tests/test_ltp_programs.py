@@ -2,7 +2,7 @@
 
 import pytest
 from guarantees import SAMPLES
-from nltp import LTP, StnSplit
+from nltp import LTP, StnSplit, __version__
 
 S = "他叫汤姆去拿外衣。"
 WORDS = ["他", "叫", "汤姆", "去", "拿", "外衣", "。"]
@@ -104,6 +104,17 @@ def test_ltps_constructor_arguments_work(arguments):
     with pytest.raises(RuntimeError, match="cuda:99"):
         ltp.cuda(99)
     assert ltp.device == "cpu"
+
+
+def test_ltps_module_calls_are_accepted(ltp):
+    assert ltp.eval() is ltp.half() is ltp.float() is ltp
+    assert (ltp.name, ltp.version) == ("small", __version__)
+
+
+def test_a_folder_of_ltps_own_weights_is_explained(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(FileNotFoundError, match='LTP\'s models.*Use "small"'):
+        LTP(str(tmp_path))
 
 
 def test_the_splitters_give_one_flat_list():

@@ -130,7 +130,9 @@ def _analyze_into_one(arguments: argparse.Namespace) -> None:
     names_files = len(sources) > 1 or arguments.merge
     fields_vary = any(s.kind in ("jsonl", "records") or (s.kind != "text" and len(sources) > 1) for s in sources)
     with closing(Progress(sum(map(_size, sources)), wants_bar)) as progress, _opened(arguments.output) as output:
-        records = [Record(row, text, []) for row, text in enumerate(texts, 1)] or _records(sources, names_files, progress)
+        records = [Record(row, text, []) for row, text in enumerate(texts, 1)] or _records(
+            sources, names_files, progress
+        )
         analysis.write(records, fields_vary, output, progress)
 
 

@@ -150,8 +150,9 @@ def create_app(ltp: LTP, *, max_body: int = 1 << 20, max_waiting: int = 4 << 20)
 
     @app.get("/health")
     async def health() -> Health:
-        model = ltp._engine.name
-        return Health(status="ok", version=VERSION, model=model, scheme=ltp.scheme, tasks=ltp.tasks, device=ltp.device)
+        return Health(
+            status="ok", version=VERSION, model=ltp.name, scheme=ltp.scheme, tasks=ltp.tasks, device=ltp.device
+        )
 
     @app.get("/", include_in_schema=False)
     async def visualiser() -> HTMLResponse:
