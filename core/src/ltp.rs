@@ -215,13 +215,18 @@ impl Ltp {
 
     /// Adds the entries of a UTF-8 file, `word [frequency] [tag] [entity]` a line, or none if a line is invalid.
     pub fn init_dict(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, scheme) = (path.as_ref(), &self.model.scheme);
-        let bytes = fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?;
+        let path = path.as_ref();
+        self.init_dict_from(&fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?, path)
+    }
+
+    /// [`Self::init_dict`] for a file that is already in memory, such as an embedded one. Errors call it `name`.
+    pub fn init_dict_from(&self, content: &[u8], name: impl AsRef<Path>) -> Result<()> {
+        let scheme = &self.model.scheme;
         let tags: &[Text] = scheme.head(Task::Pos).map_or(&[], |head| &head.labels);
         let entities = scheme.head(Task::Ner).into_iter();
         let entities =
             entities.flat_map(|head| (0..head.labels.len() / PLACES.len()).map(|kind| head.kind(kind, PLACES.len())));
-        let entries = file::parse(&bytes, path, &KnownLabels::new(tags, entities.collect()))?;
+        let entries = file::parse(content, name.as_ref(), &KnownLabels::new(tags, entities.collect()))?;
         self.change_dictionary(|dictionary| entries.into_iter().for_each(|entry| dictionary.insert(entry)));
         Ok(())
     }

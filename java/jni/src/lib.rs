@@ -7,7 +7,7 @@ mod packing;
 use std::path::PathBuf;
 
 use jni::JNIEnv;
-use jni::objects::{JCharArray, JClass, JIntArray, JObject, JObjectArray};
+use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JObject, JObjectArray};
 use jni::sys::{jboolean, jint, jlong};
 use nltp_core::{Document, Entry, Hidden, Ltp, OffsetUnit, Offsets, Options, Request, SplitOptions, Task, Text};
 
@@ -149,6 +149,11 @@ natives! {
 
     fn initDict(env, ltp: JObject<'a>, path: JCharArray<'a>) -> () {
         Ok(handles::get::<Ltp>(env, &ltp)?.init_dict(string(env, &path)?)?)
+    }
+
+    fn initDictFrom(env, ltp: JObject<'a>, content: JByteArray<'a>, name: JCharArray<'a>) -> () {
+        let content = env.convert_byte_array(&content)?;
+        Ok(handles::get::<Ltp>(env, &ltp)?.init_dict_from(&content, string(env, &name)?)?)
     }
 
     fn removeWord(env, ltp: JObject<'a>, word: JCharArray<'a>) -> jboolean {

@@ -1,5 +1,10 @@
 package io.nltp;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,7 +28,7 @@ import java.util.stream.StreamSupport;
  * <p>Where a call takes tasks, naming none runs every task of the scheme, and words always come.
  *
  * <p>Calls throw {@link IllegalArgumentException} for unusable input, {@link NullPointerException} for null, {@link
- * java.io.UncheckedIOException} for a missing or unreadable file, {@link ModelException} for a damaged model, {@link
+ * UncheckedIOException} for a missing or unreadable file, {@link ModelException} for a damaged model, {@link
  * NltpException} if libtorch or a device fails, and {@link IllegalStateException} after {@link #close}. A long call on
  * an interrupted thread throws {@link java.util.concurrent.CancellationException}, and leaves it interrupted.
  */
@@ -211,7 +216,28 @@ public final class LTP implements AutoCloseable {
 
   /** Adds the entries of a UTF-8 file, {@code word [frequency] [tag] [entity]} a line, or none if one is invalid. */
   public void initDict(Path path) {
-    Native.initDict(handle, Objects.requireNonNull(path, "path is null").toString().toCharArray());
+    String file = Objects.requireNonNull(path, "path is null").toString();
+    if (path.getFileSystem() == FileSystems.getDefault()) {
+      Native.initDict(handle, file.toCharArray());
+      return;
+    }
+    // Native code cannot open a path inside a jar.
+    try (InputStream content = Files.newInputStream(path)) {
+      initDictFrom(content, file);
+    } catch (IOException error) {
+      throw unreadable(file, error);
+    }
+  }
+
+  /** {@link #initDict} for a resource or any other stream, which is left open. Errors call it {@code name}. */
+  public void initDictFrom(InputStream content, String name) {
+    // This is what getResourceAsStream gives for a missing resource.
+    Objects.requireNonNull(content, () -> "the stream of " + name + " is null");
+    try {
+      Native.initDictFrom(handle, content.readAllBytes(), Chars.of(name, "name"));
+    } catch (IOException error) {
+      throw unreadable(name, error);
+    }
   }
 
   /** Removes an entry, and says whether there was one. */
@@ -234,6 +260,10 @@ public final class LTP implements AutoCloseable {
     return finish(hidden, task).stream()
         .map(document -> document.sentences().stream().findFirst().map(layer).orElse(List.of()))
         .toList();
+  }
+
+  private static UncheckedIOException unreadable(String name, IOException error) {
+    return new UncheckedIOException("cannot read " + name + ": " + error, error);
   }
 
   private static List<Edge> tree(List<Word> words) {

@@ -43,6 +43,8 @@ final class Native {
 
   static native void initDict(Handle ltp, char[] path);
 
+  static native void initDictFrom(Handle ltp, byte[] content, char[] name);
+
   static native boolean removeWord(Handle ltp, char[] word);
 
   private static boolean isInterrupted() {

@@ -5,9 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -16,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What is particular to Java. tests/ at the top checks that the results match the other languages'. */
 class LTPTest {
@@ -55,6 +63,23 @@ class LTPTest {
     assertFails(kind, "word is null", () -> ltp.addWord(null));
     assertFails(kind, "path is null", () -> ltp.initDict(null));
     assertFails(kind, "options is null", () -> new LTP(null));
+  }
+
+  @Test
+  void aDictionaryMayBeInAJarOrAStream(@TempDir Path folder) throws IOException {
+    try (var own = new LTP();
+        var jar = FileSystems.newFileSystem(folder.resolve("app.jar"), Map.of("create", "true"))) {
+      own.initDict(Files.writeString(jar.getPath("/words.txt"), "叫汤 nz\n"));
+      assertTrue(own.cut(TEXT).contains("叫汤"));
+      assertThrows(UncheckedIOException.class, () -> own.initDict(jar.getPath("/absent.txt")));
+
+      own.initDictFrom(new ByteArrayInputStream("拿外".getBytes("UTF-8")), "a.txt");
+      assertTrue(own.cut(TEXT).contains("拿外"));
+      var legacy = new ByteArrayInputStream("外衣".getBytes("GB18030"));
+      String cause = "b.txt, line 1: the file is not UTF-8; save it in that encoding";
+      assertFails(IllegalArgumentException.class, cause, () -> own.initDictFrom(legacy, "b.txt"));
+      assertFails(NullPointerException.class, "the stream of c.txt is null", () -> own.initDictFrom(null, "c.txt"));
+    }
   }
 
   @Test
