@@ -12,6 +12,8 @@ from toy_corpus import write_corpora
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "archive").mkdir()
+    (tmp_path / "archive/news.txt").write_text("北京下雪了。", "gb18030")
     exec(examples(page, "python"), {})
 
 
