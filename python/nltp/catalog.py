@@ -1,6 +1,7 @@
-"""From a model's name to what the core opens."""
+"""Where the core's files are: a model, by its name, and libtorch."""
 
 import functools
+import importlib.util
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,12 @@ StrPath = str | os.PathLike[str]
 ADAPTER_FILE = "adapter.safetensors"
 # With LTP's own names, each of which stands for the nearest model here.
 _NAMES = {"small": "small", "tiny": "small", "legacy": "small", "base": "base", "base1": "base", "base2": "base"}
+
+
+def installed_torch() -> Path | None:
+    """The libtorch that an `import torch` would open: a process cannot hold two."""
+    spec = importlib.util.find_spec("torch")
+    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = False) -> Path:

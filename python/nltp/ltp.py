@@ -1,23 +1,15 @@
 """`LTP`: an opened model."""
 
-import importlib.util
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, Self, overload
 
 from ._native import VERSION, Document, Engine
 from .batching import batch_capacity, text_weight
-from .catalog import StrPath, locate
+from .catalog import StrPath, installed_torch, locate
 from .pipeline import Pipeline
 from .staged import Staged
 
 _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
-
-
-def _installed_torch() -> Path | None:
-    """The libtorch that an `import torch` would open: a process cannot hold two."""
-    spec = importlib.util.find_spec("torch")
-    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def _names(tasks: Iterable[str] | None) -> list[str] | None:
@@ -56,7 +48,7 @@ class LTP(Staged, Pipeline):
 
     def _open(self, device: object, entries: list[tuple[str, str | None, str | None]]) -> None:
         name = f"cuda:{device}" if isinstance(device, int) else str(device or "auto")
-        engine = Engine(self._model, self._scheme, name, self._threads, _installed_torch())
+        engine = Engine(self._model, self._scheme, name, self._threads, installed_torch())
         engine.add_entries(entries)
         self._engine, self._device = engine, name
 
