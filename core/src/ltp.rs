@@ -1,12 +1,13 @@
 //! [`Ltp`]: an opened model with a scheme, workers and a dictionary.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::{fmt, fs};
 
 use nltp_torch::Runtime;
 
-use crate::analysis::{self, Batch, Part, Piece};
+use crate::analysis::{self, Assembly, Batch, Part, Piece};
 use crate::decode::spans::PLACES;
 use crate::dictionary::Dictionary;
 use crate::dictionary::file::{self, KnownLabels};
@@ -17,6 +18,9 @@ use crate::model::scheme::Scheme;
 use crate::text::check_length;
 use crate::workers::Workers;
 use crate::{Device, Document, Entry, Error, Options, Request, Result, Task, Text};
+
+/// For each worker. Enough that waiting for a round's last batch costs little.
+const BATCHES_PER_ROUND: usize = 64;
 
 pub(crate) struct Model {
     pub manifest: Manifest,
@@ -119,9 +123,20 @@ impl Ltp {
     fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
         let Model { manifest, network, scheme } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;
-        let analysed =
-            self.encode(texts, pieces, request, |batch| analysis::analyze(&batch, pieces, texts, network, heads))?;
-        Ok(analysis::documents(texts, pieces, analysed.into_iter().flatten(), heads))
+        let mut assembly = Assembly::new(texts, heads);
+        let mut rounds = analysis::rounds(pieces, BATCHES_PER_ROUND * network.batch_rows * self.threads()).peekable();
+        while let Some(round) = rounds.next() {
+            let analysed =
+                self.encode(texts, round, request, |batch| analysis::analyze(&batch, round, texts, network, heads))?;
+            if rounds.peek().is_some() {
+                // In a worker's heap, sentences lie among freed tensors, and leave gaps too small for the next ones.
+                // Copying them out on this thread lets the next round use that memory again.
+                assembly.add(round, analysed.iter().flatten().cloned());
+            } else {
+                assembly.add(round, analysed.into_iter().flatten());
+            }
+        }
+        Ok(assembly.finish())
     }
 
     /// Runs the encoder on the workers, and hands each batch to `then` there.
@@ -146,16 +161,26 @@ impl Ltp {
     pub(crate) fn pieces_of_texts(&self, texts: &[&str], request: Request) -> Result<Vec<Piece>> {
         texts.iter().enumerate().try_for_each(|(index, text)| check_length(index, text.len()))?;
         let (window, split) = (self.model.manifest.window, request.split);
+        let stopped = AtomicBool::new(false);
         let prepare = |parts: Vec<Part>| {
             let _no_fork = nltp_torch::hold_off_fork();
             let dictionary = self.dictionary.read().unwrap_or_else(PoisonError::into_inner);
-            Ok(parts.into_iter().flat_map(|part| part.pieces(texts, split, window, &dictionary)).collect())
+            let mut pieces = Vec::new();
+            for part in parts {
+                pieces.extend(part.pieces(texts, split, window, &dictionary, &stopped)?);
+            }
+            Ok(pieces)
         };
         let mut jobs = analysis::jobs(texts, split);
         if jobs.len() <= 1 && texts.iter().all(|text| text.len() <= analysis::JOB_BYTES) {
             return prepare(jobs.pop().unwrap_or_default());
         }
-        Ok(self.workers.map(jobs, request.interrupted, prepare)?.into_iter().flatten().collect())
+        let interrupted = || {
+            let is_interrupted = request.interrupted.is_some_and(|interrupted| interrupted());
+            stopped.store(is_interrupted, Ordering::Relaxed);
+            is_interrupted
+        };
+        Ok(self.workers.map(jobs, Some(&interrupted), prepare)?.into_iter().flatten().collect())
     }
 
     pub(crate) fn pieces_of_words<W: AsRef<str>>(
@@ -190,13 +215,18 @@ impl Ltp {
 
     /// Adds the entries of a UTF-8 file, `word [frequency] [tag] [entity]` a line, or none if a line is invalid.
     pub fn init_dict(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, scheme) = (path.as_ref(), &self.model.scheme);
-        let bytes = fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?;
+        let path = path.as_ref();
+        self.init_dict_from(&fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?, path)
+    }
+
+    /// [`Self::init_dict`] for a file that is already in memory, such as an embedded one. Errors call it `name`.
+    pub fn init_dict_from(&self, content: &[u8], name: impl AsRef<Path>) -> Result<()> {
+        let scheme = &self.model.scheme;
         let tags: &[Text] = scheme.head(Task::Pos).map_or(&[], |head| &head.labels);
         let entities = scheme.head(Task::Ner).into_iter();
         let entities =
             entities.flat_map(|head| (0..head.labels.len() / PLACES.len()).map(|kind| head.kind(kind, PLACES.len())));
-        let entries = file::parse(&bytes, path, &KnownLabels::new(tags, entities.collect()))?;
+        let entries = file::parse(content, name.as_ref(), &KnownLabels::new(tags, entities.collect()))?;
         self.change_dictionary(|dictionary| entries.into_iter().for_each(|entry| dictionary.insert(entry)));
         Ok(())
     }

@@ -1,4 +1,4 @@
-"""From a model's name to what the core opens."""
+"""Where the core's files are: a model, by its name, and libtorch."""
 
 import functools
 import importlib.util
@@ -7,11 +7,18 @@ import sys
 from pathlib import Path
 
 from . import _native
+from .extras import require_extra
 
 StrPath = str | os.PathLike[str]
 ADAPTER_FILE = "adapter.safetensors"
 # With LTP's own names, each of which stands for the nearest model here.
 _NAMES = {"small": "small", "tiny": "small", "legacy": "small", "base": "base", "base1": "base", "base2": "base"}
+
+
+def installed_torch() -> Path | None:
+    """The libtorch that an `import torch` would open: a process cannot hold two."""
+    spec = importlib.util.find_spec("torch")
+    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = False) -> Path:
@@ -20,13 +27,23 @@ def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = Fal
     if name == "small":
         return Path("small")
     if name != "base":
-        return Path(model).expanduser().absolute()
+        return _own_folder(Path(model).expanduser().absolute())
     cache = cache_dir or _native.cache_folder()
     if cache is None:
         raise FileNotFoundError("there is no home folder to build `base` in: set NLTP_CACHE to a folder")
     folder = Path(cache).expanduser().absolute() / _base_folder_name()
     if not folder.is_dir():
         build_base(folder, offline)
+    return folder
+
+
+def _own_folder(folder: Path) -> Path:
+    """Programs written for LTP often name a downloaded copy of its model."""
+    if (folder / "config.json").is_file() and not (folder / "manifest.json").exists():
+        raise FileNotFoundError(
+            f"no nltp model at {folder}: it has a config.json, as LTP's models do, and nltp cannot open those. "
+            'Use "small", which is inside the package, or "base"'
+        )
     return folder
 
 
@@ -50,9 +67,4 @@ def build_base(folder: Path, offline: bool = False) -> None:
 
 
 def require_train_extra(purpose: str) -> None:
-    modules = ("numpy", "opencc", "pydantic", "safetensors", "tqdm", "transformers")
-    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
-        raise ImportError(
-            f"{purpose} needs nltp's `train` extra, as {missing[0]} is missing: "
-            "in nltp's source folder, run `pip install '.[train]'`"
-        )
+    require_extra("train", purpose)

@@ -1,22 +1,15 @@
 """`LTP`: an opened model."""
 
-import importlib.util
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, Self, overload
 
-from ._native import Document, Engine
-from .catalog import StrPath, locate
+from ._native import VERSION, Document, Engine
+from .batching import batch_capacity, text_weight
+from .catalog import StrPath, installed_torch, locate
 from .pipeline import Pipeline
 from .staged import Staged
 
 _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
-
-
-def _installed_torch() -> Path | None:
-    """The libtorch that an `import torch` would open: a process cannot hold two."""
-    spec = importlib.util.find_spec("torch")
-    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def _names(tasks: Iterable[str] | None) -> list[str] | None:
@@ -55,7 +48,7 @@ class LTP(Staged, Pipeline):
 
     def _open(self, device: object, entries: list[tuple[str, str | None, str | None]]) -> None:
         name = f"cuda:{device}" if isinstance(device, int) else str(device or "auto")
-        engine = Engine(self._model, self._scheme, name, self._threads, _installed_torch())
+        engine = Engine(self._model, self._scheme, name, self._threads, installed_torch())
         engine.add_entries(entries)
         self._engine, self._device = engine, name
 
@@ -67,7 +60,12 @@ class LTP(Staged, Pipeline):
         self._open(state["_device"], state["_engine"])
 
     def __repr__(self) -> str:
-        return f"LTP({self._engine.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
+        return f"LTP({self.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
+
+    @property
+    def name(self) -> str:
+        """The model's name, from its manifest."""
+        return self._engine.name
 
     @property
     def scheme(self) -> str:
@@ -102,6 +100,13 @@ class LTP(Staged, Pipeline):
         """Does nothing: LTP's programs call it."""
         return self
 
+    half = float = eval  # the precision follows the device
+
+    @property
+    def version(self) -> str:
+        """nltp's, where LTP gives its own."""
+        return VERSION
+
     @overload
     def analyze(self, texts: str, tasks: Iterable[str] | None = None, *, split: bool = True) -> Document: ...  # type: ignore[overload-overlap]
     @overload
@@ -131,14 +136,14 @@ class LTP(Staged, Pipeline):
 
     def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
         batch: list[str] = []
-        size = 0
+        size, capacity = 0, batch_capacity(self.threads)
         try:
             for index, text in enumerate(texts):
                 if not isinstance(text, str):
                     raise TypeError(f"item {index} is {type(text).__name__}, not str")
                 batch.append(text)
-                size += 3 * len(text) + 8  # about its bytes; empty texts take room too
-                if size >= self._engine.stream_batch_bytes:
+                size += text_weight(text)
+                if size >= capacity:
                     full, batch, size = batch, [], 0
                     yield from self.analyze(full, tasks, split=split)
         except Exception:  # what came before the fault is not lost

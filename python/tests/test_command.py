@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -15,7 +16,8 @@ import conllu
 import nltp
 import pytest
 from manual_pages import examples, run_shell
-from nltp.command import main, streaming
+from nltp import batching
+from nltp.command import main
 from nltp.command.terminal import Progress
 
 COMMAND = [sys.executable, "-m", "nltp"]
@@ -62,7 +64,7 @@ def test_text_alone_prints_the_table(run, ltp):
 
 
 def test_a_file_gives_the_librarys_documents_across_batches(run, ltp, monkeypatch):
-    monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 1)
     assert run("analyze", "in.txt", "-o", "new/OUT.JSONL") == ""
     assert documents(Path("new/OUT.JSONL").read_text("utf-8")) == [doc.to_dict() for doc in ltp.analyze(LINES)]
 
@@ -126,6 +128,8 @@ def test_a_failure_keeps_the_old_file_and_what_was_streamed(run):
         (".", "into another folder"),
         (". -o .", "holds the input"),
         ("in.txt --ray local", "takes a folder"),
+        (". --merge --ray local", "cannot --merge"),
+        (". --merge -o in.txt", "also an input"),
     ],
     ids=ascii,
 )
@@ -152,6 +156,7 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     Path("sub/bad.txt").write_bytes(b"\xff")
     Path("sub/edited.CSV").write_text("text\n好\n", "utf-8")
     Path(".DS_Store").write_bytes(b"\xff")
+    Path("sub/Thumbs.db").write_bytes(b"\xff")
     command = ".", "-o", "out", "-f", "words"
     run(*command, error="1 of 3 files failed")
     outputs = [Path("out", f"{name}.words.txt") for name in ("in.txt", "sub/bad.txt", "sub/edited.CSV")]
@@ -168,6 +173,19 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     run(*command, "--scheme", "ud", "--overwrite")
     assert outputs[0].read_text("utf-8").count("\n") == len(LINES)
     assert sorted(path for path in Path("out").rglob("*.txt")) == outputs
+
+
+def test_a_folder_merges_into_one_output(run, capfd):
+    Path("news/2023").mkdir(parents=True)
+    Path("news/2023/b.txt").write_text("对\r\n", "gb18030")
+    Path("news/a.txt").write_text("好\r\n", "gb18030")
+    run("news", "--merge", "--encoding", "gb18030", "-o", "all.csv")
+    with open("all.csv", encoding="utf-8-sig", newline="") as file:
+        table = [(row["source_file"], row["word"]) for row in csv.DictReader(file)]
+    assert table == [("news/2023/b.txt", "对"), ("news/a.txt", "好")]
+    assert json.loads(run("news/2023", "--merge", "--encoding", "gbk", "-f", "json"))["source_file"] == table[0][0]
+    assert main(["news", "--encoding", "gb18030", "-o", "each.csv"]) == 0
+    assert "each.csv will be a folder" in capfd.readouterr().err
 
 
 def test_a_run_that_wrote_nothing_binds_no_later_one(run):
@@ -232,6 +250,11 @@ def test_the_bar_shows_the_share_written_and_not_the_share_read():
     assert progress._line(seconds=30) == "[#####               ]  25%  2 rows  1:30 left"
 
 
+def test_a_missing_extra_names_the_python_that_needs_it(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    run("serve", error=f"run `{shlex.quote(sys.executable)} -m pip install '.[serve]'`")
+
+
 def test_nothing_heavy_is_imported():
     heavy = "{'torch', 'transformers', 'numpy', 'fastapi', 'ray'}"
     script = f"import sys; from nltp.command import main; sys.exit(main(['好']) or {heavy} & set(sys.modules) or 0)"
@@ -244,8 +267,12 @@ def test_the_manual(run, tmp_path):
     Path("reviews.csv").write_text("id,comment\n1,我住在北京。\n", "utf-8")
     Path("corpus").mkdir()
     Path("corpus/a.txt").write_text(TEXT, "utf-8")
+    Path("archive").mkdir()
+    Path("archive/a.txt").write_text(TEXT, "gb18030")
+    Path("userdict.txt").write_text("云计算 5 n\n", "utf-8")
     out = run_shell(examples("command.md", "sh"), tmp_path)
     assert "他/r " in out and out.endswith(f"nltp {nltp.__version__}\n")
     assert Path("entities.csv").read_text("utf-8-sig").splitlines()[1:] == ["2,0,北京,Ns,3,5,1"]
+    assert Path("words.csv").is_file()
     for path in ("news.jsonl", "results/a.txt.jsonl"):
         assert [document["text"] for document in documents(Path(path).read_text("utf-8"))] == LINES

@@ -1,9 +1,9 @@
 """The options of `nltp analyze` and `nltp serve`."""
 
 import argparse
-import importlib.util
 from pathlib import Path
 
+from ..extras import require_extra
 from ..ltp import LTP
 
 SUFFIXES = {
@@ -70,6 +70,7 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
         help="among seg, pos, ner, dep, sdp and srl (default: those that the format shows)",
     )
     add("--no-split", dest="split", action="store_false", help="take each line as one sentence")
+    add("--merge", action="store_true", help="put a folder's results into one output, not one for each file")
     add("--overwrite", action="store_true", help="do a folder's finished files again")
     add("-q", "--quiet", action="store_true", help="show no progress bar")
 
@@ -119,24 +120,16 @@ def open_model(arguments: argparse.Namespace) -> LTP:
     return ltp
 
 
-def _require_extra(extra: str, *modules: str) -> None:
-    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
-        raise ImportError(
-            f"this needs nltp's `{extra}` extra, as {missing[0]} is missing: "
-            f"in nltp's source folder, run `pip install '.[{extra}]'`"
-        )
-
-
 def _analyze(arguments: argparse.Namespace) -> None:
     if arguments.ray:
-        _require_extra("ray", "ray", "pyarrow")
+        require_extra("ray", "--ray")
     from .analyze import run
 
     run(arguments)
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    _require_extra("serve", "fastapi", "uvicorn")
+    require_extra("serve", "the server")
     from ..serve import create_app, listen, run
 
     with listen(arguments.host, arguments.port) as listener:

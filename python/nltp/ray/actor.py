@@ -1,70 +1,15 @@
-"""Analysis as a step of Ray Data. It needs the `ray` extra."""
+"""What one actor does: it opens a model, and adds documents to Arrow tables."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
-from unittest import mock
+from typing import NamedTuple, Self
 
-try:
-    import pyarrow as pa
-    import pyarrow.json
-    import ray
-except ModuleNotFoundError as error:
-    raise ImportError(
-        f"nltp.ray needs nltp's `ray` extra, as {error.name} is missing: "
-        "in nltp's source folder, run `pip install '.[ray]'`"
-    ) from error
+import pyarrow as pa
+import pyarrow.json
 
-from ._native import LONGEST_TEXT, Document, json_bytes
-from .catalog import StrPath
-from .ltp import LTP
-
-if TYPE_CHECKING:
-    from ray.data import Dataset
-
-__all__ = ["analyze", "document_type", "local_cluster"]
-
-
-def analyze(
-    dataset: "Dataset",
-    column: str = "text",
-    *,
-    output: str = "analysis",
-    tasks: Iterable[str] | None = None,
-    split: bool = True,
-    model: StrPath = "small",
-    scheme: str = "ltp",
-    dictionary: StrPath | None = None,
-    actors: int | None = None,
-    threads: int = 1,
-    gpus: float = 0,
-    batch_size: int = 512,
-) -> "Dataset":
-    """Adds the columns `output`, with each text's document, and `output_error`, which says why a row has none.
-
-    Each actor loads the model once, and holds `threads` CPUs and `gpus` GPUs. Unless `actors` is given, their number
-    grows with the work. A model folder must be at the same path on every node; the dictionary is read here.
-    """
-    from ray.data import ActorPoolStrategy
-
-    if threads < 1:
-        raise ValueError(f"threads must be at least 1, not {threads}")
-    if schema := dataset.schema(fetch_if_missing=False):
-        _check_columns(schema.names, column, output)
-    settings = Settings.checked(model, scheme, tasks, split, [dictionary] if dictionary else [])
-    analyzer: Any = Analyzer
-    return dataset.map_batches(
-        analyzer,
-        fn_constructor_args=[settings._replace(device="cuda" if gpus else "cpu", threads=threads)],
-        fn_args=[column, output],
-        batch_format="pyarrow",
-        batch_size=batch_size,
-        compute=ActorPoolStrategy(size=actors),
-        num_cpus=threads,
-        num_gpus=gpus,
-    )
+from .._native import Document, json_bytes, length_fault
+from ..catalog import StrPath
+from ..ltp import LTP
 
 
 def document_type(tasks: Iterable[str]) -> pa.DataType:
@@ -89,24 +34,6 @@ def document_type(tasks: Iterable[str]) -> pa.DataType:
         **of_task("sdp", edges=list_of(dependent=index, head=index, label=text)),
     )
     return pa.struct([("text", text), ("sentences", sentences)])
-
-
-@contextmanager
-def local_cluster(**options: Any) -> Iterator[None]:
-    """Runs Ray on this machine's loopback address, contacting no other. `options` go to `ray.init`."""
-    environment = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-    with (
-        # Despite its name, that switch is what keeps Ray on loopback on Linux too. This process has read it already.
-        mock.patch.dict(os.environ, environment),
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        # Even with usage reports and the dashboard off, this server asks the clouds' metadata addresses where it is.
-        mock.patch("ray._private.node.Node.start_api_server"),
-    ):
-        ray.init("local", include_dashboard=False, **{"logging_level": "ERROR", "log_to_driver": False, **options})
-        try:
-            yield
-        finally:
-            ray.shutdown()
 
 
 class Settings(NamedTuple):
@@ -147,7 +74,7 @@ class Analyzer:
         return self._ltp.analyze(texts, self._tasks, split=self._split)
 
     def __call__(self, table: pa.Table, column: str, output: str) -> pa.Table:
-        _check_columns(table.column_names, column, output)
+        check_columns(table.column_names, column, output)
         cells = table[column]
         if cells.type in (pa.string(), pa.large_string(), pa.string_view()):
             cells = cells.cast(pa.large_binary())  # Arrow does not check UTF-8, and one bad cell must not fail the rest
@@ -167,7 +94,7 @@ class Analyzer:
         return pyarrow.json.read_json(pa.BufferReader(b"".join(lines)), reading, parsing)["row"]
 
 
-def _check_columns(names: list[str], column: str, output: str) -> None:
+def check_columns(names: list[str], column: str, output: str) -> None:
     if column not in names:
         raise ValueError(f"no column is named {column!r} (there are: {', '.join(names)}): choose one with column=")
     if taken := {output, f"{output}_error"}.intersection(names):
@@ -180,9 +107,8 @@ def _text(cell: object) -> str | ValueError:
     if not isinstance(cell, str | bytes):
         return ValueError(f"the text is {type(cell).__name__}, not a string")
     content = cell.encode(errors="surrogatepass") if isinstance(cell, str) else cell
-    if len(content) > LONGEST_TEXT:
-        return ValueError(f"the text has {len(content)} bytes, over the limit of {LONGEST_TEXT}")
     try:
-        return content.decode()
+        text = content.decode()
     except UnicodeDecodeError as error:
         return ValueError(f"the text is not UTF-8 at byte {error.start}")
+    return ValueError(fault) if (fault := length_fault(text)) else text
