@@ -42,6 +42,17 @@ def test_attributes_say_what_the_dict_says(ltp):
     assert repr(ltp.analyze(EXAMPLE)) == "Document('他叫汤姆去拿外衣。', sentences=1, words=7)"
 
 
+@pytest.mark.parametrize("marker", ["（三）", "12. ", "二、", "①"])
+def test_a_list_marker_hangs_on_the_root_and_changes_nothing_else(ltp, marker):
+    plain, listed = (ltp.analyze(text).sentences[0] for text in (EXAMPLE, marker + EXAMPLE))
+    assert_well_formed(marker + EXAMPLE, ltp.analyze(marker + EXAMPLE))
+    assert (listed.root.text, listed.root.children[0].deprel) == (plain.root.text, "ADV")
+    assert [w.deprel for w in listed.words[-len(plain.words) :]] == [w.deprel for w in plain.words]
+    assert [e.dependent.text for e in listed.edges if e.head is None] == [plain.root.text]
+    (given,) = ltp.analyze_words([[word.text for word in listed.words]])[0].sentences
+    assert [w.deprel for w in given.words] == [w.deprel for w in listed.words]
+
+
 def test_a_document_pickles_and_reads_its_own_json(ltp):
     document = ltp.analyze("😀" + SAMPLES[2])
     assert (

@@ -1,8 +1,8 @@
-//! Puts analysed pieces back in order, and joins those of a long sentence into one tree and one graph.
+//! Puts analysed pieces back in order, and joins those of one sentence into one tree and one graph.
 
-use super::pieces::Piece;
+use super::pieces::{Follows, Piece};
 use crate::model::scheme::{Head, Heads};
-use crate::{Document, Edge, Sentence, Span};
+use crate::{Document, Edge, Sentence, Span, Word};
 
 /// A call's documents, which grow as its pieces are analysed.
 pub struct Assembly<'a> {
@@ -22,9 +22,9 @@ impl<'a> Assembly<'a> {
         analysed.into_iter().for_each(|(piece, sentence)| ordered[piece] = sentence);
         for (piece, sentence) in pieces.iter().zip(ordered) {
             let sentences = &mut self.documents[piece.text].sentences;
-            match sentences.last_mut() {
-                Some(whole) if piece.continues => append(whole, sentence, self.heads),
-                _ => sentences.push(sentence),
+            match sentences.last_mut().zip(piece.follows) {
+                Some((whole, follows)) => append(whole, sentence, follows, self.heads),
+                None => sentences.push(sentence),
             }
         }
     }
@@ -34,28 +34,28 @@ impl<'a> Assembly<'a> {
     }
 }
 
-/// The piece's roots hang on the sentence's, as a following clause would. That keeps a tree projective.
-fn append(whole: &mut Sentence, piece: Sentence, heads: Heads) {
+/// A clause's root hangs on the sentence's, and a list marker's on the root of its item. That keeps a tree projective.
+fn append(whole: &mut Sentence, piece: Sentence, follows: Follows, heads: Heads) {
     let shift = whole.words.len();
     let shifted = |span: Span| Span { words: span.words.start + shift..span.words.end + shift, ..span };
+    let link = |head: &Head| if follows == Follows::Marker { head.marker_label() } else { head.sequence_label() };
+    // The one that hangs and the one that stays, of the earlier root and the later.
+    let ranked = |earlier, later| if follows == Follows::Marker { (earlier, later) } else { (later, earlier) };
     whole.end = piece.end;
 
-    let root = whole.words.iter().position(|word| word.head.is_none());
-    whole.words.extend(piece.words.into_iter().map(|mut word| {
-        match (word.head, heads.dep) {
-            (Some(head), _) => word.head = Some(head + shift),
-            (None, Some(dep)) => (word.head, word.deprel) = (root, Some(dep.sequence_label())),
-            (None, None) => {}
+    let moved = |head: Option<usize>| head.map(|head| head + shift);
+    whole.words.extend(piece.words.into_iter().map(|word| Word { head: moved(word.head), ..word }));
+    let root = |from: usize| (from..whole.words.len()).find(|&word| whole.words[word].head.is_none());
+    if let (Some(dep), (Some(lower), upper)) = (heads.dep, ranked(root(0), root(shift))) {
+        (whole.words[lower].head, whole.words[lower].deprel) = (upper, Some(link(dep)));
+    }
+    if let (Some(sdp), Some(edges), Some(more)) = (heads.sdp, &mut whole.edges, piece.edges) {
+        let earlier = edges.len();
+        edges.extend(more.into_iter().map(|e| Edge { dependent: e.dependent + shift, head: moved(e.head), ..e }));
+        let root = |from: usize| (from..edges.len()).find(|&edge| edges[edge].head.is_none());
+        if let (Some(lower), Some(upper)) = ranked(root(0), root(earlier)) {
+            (edges[lower].head, edges[lower].label) = (Some(edges[upper].dependent), link(sdp));
         }
-        word
-    }));
-    if let (Some(edges), Some(more)) = (&mut whole.edges, piece.edges) {
-        let root = edges.iter().find(|edge| edge.head.is_none()).map(|edge| edge.dependent);
-        edges.extend(more.into_iter().map(|Edge { dependent, head, label }| Edge {
-            dependent: dependent + shift,
-            head: head.map(|head| head + shift).or(root),
-            label: heads.sdp.filter(|_| head.is_none()).map_or(label, Head::sequence_label),
-        }));
     }
     if let (Some(entities), Some(more)) = (&mut whole.entities, piece.entities) {
         entities.extend(more.into_iter().map(shifted));

@@ -1,10 +1,11 @@
-//! Pieces: the sentences that the encoder reads, with those longer than its window cut up.
+//! Pieces: the sentences that the encoder reads, with list markers set apart and long sentences cut up.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::dictionary::{Dictionary, Match};
 use crate::text::characters::{is_digit, is_letter};
+use crate::text::lists::marker_length;
 use crate::text::sentences::{self, SplitOptions, cut_quality};
 use crate::text::units::{Unit, units_of_part};
 use crate::{Error, Result};
@@ -12,10 +13,30 @@ use crate::{Error, Result};
 pub struct Piece {
     /// The index of its text in the call.
     pub text: usize,
-    /// Whether it goes on with the sentence of the piece before.
-    pub continues: bool,
+    pub follows: Option<Follows>,
     pub units: Vec<Unit>,
     pub words: Words,
+}
+
+/// What comes before a piece in its sentence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Follows {
+    /// Only a list marker, which the treebanks lack and a model would take for the root.
+    Marker,
+    Clause,
+}
+
+/// A sentence's ranges, with the marker, if `marker` items are one, apart from the rest, which `cut` divides.
+fn with_marker_apart(
+    sentence: Range<usize>,
+    marker: usize,
+    cut: impl FnOnce(Range<usize>) -> Vec<Range<usize>>,
+) -> impl Iterator<Item = (Range<usize>, Option<Follows>)> {
+    let body = sentence.start + marker;
+    let follows =
+        move |start| if start > body { Some(Follows::Clause) } else { (marker > 0).then_some(Follows::Marker) };
+    let rest = cut(body..sentence.end).into_iter().map(move |range| (range.clone(), follows(range.start)));
+    (marker > 0).then_some((sentence.start..body, None)).into_iter().chain(rest)
 }
 
 pub enum Words {
@@ -84,7 +105,10 @@ impl Part {
         let (mut pieces, mut start, mut matches) = (Vec::new(), 0, matches.into_iter().peekable());
         for end in ends {
             let quality = |at: usize| if in_entry[at] { 0 } else { cut_quality(&units, at) };
-            for range in sentences::pieces(start..end, window, |_| 1, quality) {
+            let marker =
+                Some(marker_length(&units[start..end])).filter(|length| !in_entry[start + length]).unwrap_or(0);
+            let cut = |body| sentences::pieces(body, window, |_| 1, quality);
+            for (range, follows) in with_marker_apart(start..end, marker, cut) {
                 go_on()?;
                 let inside = std::iter::from_fn(|| matches.next_if(|found| found.units.start < range.end))
                     .filter(|found| found.units.end <= range.end)
@@ -93,7 +117,7 @@ impl Part {
                         ..found
                     });
                 let words = Words::Open(inside.collect());
-                pieces.push(Piece { text: index, continues: range.start > start, units: units[range].to_vec(), words });
+                pieces.push(Piece { text: index, follows, units: units[range].to_vec(), words });
             }
             start = end;
         }
@@ -132,17 +156,13 @@ pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Res
         spans.push((first..units.len(), start..text.len()));
     }
     let size = |word: usize| spans[word].0.len();
-    let ranges = sentences::pieces(0..spans.len(), window, size, |word| cut_quality(&units, spans[word].0.start));
-    let pieces = ranges.into_iter().map(|range| {
+    let cut = |body| sentences::pieces(body, window, size, |word| cut_quality(&units, spans[word].0.start));
+    let marker = spans.binary_search_by_key(&marker_length(&units), |(units, _)| units.start).unwrap_or(0);
+    let pieces = with_marker_apart(0..spans.len(), marker, cut).map(|(range, follows)| {
         let (first, end) = (spans[range.start].0.start, spans[range.end - 1].0.end);
         let given =
             spans[range.clone()].iter().map(|(units, bytes)| (units.start - first..units.end - first, bytes.clone()));
-        Piece {
-            text: index,
-            continues: range.start > 0,
-            units: units[first..end].to_vec(),
-            words: Words::Given(given.collect()),
-        }
+        Piece { text: index, follows, units: units[first..end].to_vec(), words: Words::Given(given.collect()) }
     });
     let pieces = pieces.collect();
     Ok((text, pieces))

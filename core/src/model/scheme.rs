@@ -29,8 +29,16 @@ impl Head {
 
     /// The label that joins the pieces of a long sentence: the one for clauses that follow one another.
     pub fn sequence_label(&self) -> Text {
-        let known = ["COO", "eSUCC", "parataxis"].into_iter().find(|&name| self.labels.iter().any(|l| l == name));
-        known.unwrap_or("dep").into()
+        self.first_known(["COO", "eSUCC", "parataxis"])
+    }
+
+    /// The label of a list marker.
+    pub fn marker_label(&self) -> Text {
+        self.first_known(["ADV", "mDEPD", "discourse"])
+    }
+
+    fn first_known(&self, names: [&str; 3]) -> Text {
+        names.into_iter().find(|&name| self.labels.iter().any(|label| label == name)).unwrap_or("dep").into()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Text before any model sees it: characters, units and sentences.
 
 pub(crate) mod characters;
+pub(crate) mod lists;
 pub(crate) mod offsets;
 pub(crate) mod sentences;
 pub(crate) mod units;

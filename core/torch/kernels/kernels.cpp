@@ -15,6 +15,8 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -80,7 +82,7 @@ Tensor pack_codes(const Tensor& codes) {
 }
 
 Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed, const Tensor& scale, const Tensor& bias,
-                    const std::string& activation, const Tensor& output_coding) {
+                    const std::string& activation, const Tensor& output_coding, const std::optional<Tensor>& residual) {
   auto* weights = packed.storage().data_ptr().cast_context<Weights>(free_weights);
   TORCH_CHECK(weights != nullptr, "a product was given weights that are not packed");
   const int64_t rows = x.size(0);
@@ -91,7 +93,7 @@ Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed,
   };
   const bool emits_bytes = output_coding.numel() > 0;
   Tensor y = empty(rows, outputs, emits_bytes ? at::kByte : at::kFloat);
-  Finish finish{values(scale, outputs), values(bias, outputs), Activation::none, nullptr, nullptr, {}};
+  Finish finish{values(scale, outputs), values(bias, outputs), Activation::none, nullptr, nullptr, nullptr, {}};
   finish.activation = activation == "relu" ? Activation::relu : activation == "gelu" ? Activation::gelu : Activation::none;
 
   const int64_t most_rows = getenv("TILE") ? atoi(getenv("TILE")) : 384;
@@ -111,6 +113,7 @@ Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed,
                 reinterpret_cast<uint8_t*>(scratch<char>(Input::packedBufferSize())));
     fbgemm::DoNothing<int32_t, int32_t> nothing;
     fbgemm::fbgemmPacked(input, *weights, sums, sums, outputs, fbgemm::memCopy<>(nothing), 0, 1);
+    finish.residual = residual ? values(*residual, rows * outputs) + first * outputs : nullptr;
     if (emits_bytes) {
       finish.bytes = y.mutable_data_ptr<uint8_t>() + first * outputs;
       finish.coding = coding_of(output_coding, outputs);
@@ -118,6 +121,42 @@ Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed,
       finish.floats = y.mutable_data_ptr<float>() + first * outputs;
     }
     loops().finish(sums, count, outputs, finish);
+  }
+  return y;
+}
+
+Tensor pick(const Tensor& hidden, const Tensor& rows) {
+  const int64_t count = rows.numel(), size = hidden.size(0), width = hidden.size(1);
+  const auto* indices = values<int64_t>(rows, count);
+  if (std::ranges::equal(std::span(indices, count), std::views::iota(int64_t{0}, size))) {
+    return hidden;
+  }
+  Tensor y = empty(count, width);
+  const Rows all = rows_of(hidden, size, width);
+  float* output = y.mutable_data_ptr<float>();
+  for (int64_t row = 0; row < count; ++row) {
+    std::copy_n(row_at(all, indices[row], size), width, output + row * width);
+  }
+  return y;
+}
+
+Tensor look_up(const Tensor& codes, const Tensor& scale, const Tensor& ids, const std::optional<Tensor>& residual) {
+  const int64_t count = ids.numel(), size = codes.size(0), width = codes.size(1);
+  const auto* table = values<int8_t>(codes, size * width);
+  const auto* scales = values<at::Half>(scale, size);
+  const auto* indices = values<int64_t>(ids, count);
+  const float* added = residual ? values(*residual, count * width) : nullptr;
+  // A large table is not in the cache, so every row is asked for before any is read.
+  for (const int64_t id : std::span(indices, count)) {
+    TORCH_CHECK(0 <= id && id < size, "a kernel was given an index out of range");
+    __builtin_prefetch(table + id * width);
+    __builtin_prefetch(scales + id);
+  }
+  Tensor y = empty(count, width);
+  float* output = y.mutable_data_ptr<float>();
+  for (int64_t row = 0; row < count; ++row) {
+    const int64_t id = indices[row];
+    loops().decode(table + id * width, scales[id], added ? added + row * width : nullptr, width, output + row * width);
   }
   return y;
 }
@@ -212,6 +251,7 @@ torch::jit::Function* kernel_for(const torch::jit::Function& function) {
   // Never freed, since a worker may still be calling one when the process exits.
   static const auto* const kernels = new std::array{
       callable("pack_codes", pack_codes),         callable("int8_product", int8_product),
+      callable("pick", pick), callable("look_up", look_up),
       callable("normalize", normalize),           callable("add_neighbours", add_neighbours),
       callable("multiply_pairs", multiply_pairs), callable("attend_within", attend_within),
   };

@@ -53,12 +53,21 @@ Vector gelu(Vector x) {
       if (how.activation != Activation::none) {
         y = how.activation == Activation::relu ? at::vec::clamp_min(y, Vector(0)) : gelu(y);
       }
+      if (how.residual != nullptr) {
+        y += Vector::loadu(how.residual + start + at, count);
+      }
       if (how.floats != nullptr) {
         y.store(how.floats + start + at, count);
       } else {
         store_coded(y, how.coding, at, count, how.bytes + start);
       }
     });
+  }
+}
+
+void decode(const int8_t* codes, float scale, const float* residual, int64_t width, float* __restrict output) {
+  for (int64_t at = 0; at < width; ++at) {
+    output[at] = static_cast<float>(codes[at]) * scale + (residual != nullptr ? residual[at] : 0.0F);
   }
 }
 
@@ -194,6 +203,6 @@ float exponentiate(float* scores, int64_t length) {
 
 }  // namespace
 
-const Loops C10_CONCATENATE(loops_, CPU_CAPABILITY) = {encode, finish, normalize, add_weighted, multiply_shifted, attend};
+const Loops C10_CONCATENATE(loops_, CPU_CAPABILITY) = {encode, finish, decode, normalize, add_weighted, multiply_shifted, attend};
 
 }  // namespace nltp

@@ -19,6 +19,7 @@ struct Finish {
   const float* scale;
   const float* bias;
   Activation activation;
+  const float* residual;  // added last, unless it is null
   float* floats;
   uint8_t* bytes;
   Coding coding;
@@ -46,6 +47,8 @@ constexpr int64_t kSlack = 32;
 struct Loops {
   void (*encode)(const float* x, int64_t rows, int64_t width, Coding coding, uint8_t* bytes);
   void (*finish)(const int32_t* sums, int64_t rows, int64_t width, const Finish& finish);
+  // output = codes * scale + residual, unless that is null
+  void (*decode)(const int8_t* codes, float scale, const float* residual, int64_t width, float* output);
   void (*normalize)(const float* x, int64_t rows, int64_t width, float* output);
   // x += a * a_weight + b * b_weight
   void (*add_weighted)(float* x, const float* a, const float* a_weight, const float* b, const float* b_weight,

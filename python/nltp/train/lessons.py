@@ -46,9 +46,13 @@ class Course:
     def _lessons_of(self, corpus: Corpus) -> list[Lesson]:
         lessons = []
         for head in dict.fromkeys([*corpus.heads, *corpus.taught]):
-            name = corpus.teacher or self.recipe.teachers.get(task_of(head))
-            lessons.append(Lesson(head, self._teachers.setdefault(name, Teacher(name, self.device)) if name else None))
+            names = corpus.teacher or self.recipe.teachers.get(task_of(head), [])
+            teachers = [self._teacher(name) for name in ([names] if isinstance(names, str) else names)]
+            lessons += [Lesson(head, teacher) for teacher in teachers] or [Lesson(head, None)]
         return lessons
+
+    def _teacher(self, name: str) -> Teacher:
+        return self._teachers.setdefault(name, Teacher(name, self.device))
 
     def passages(self) -> list[Passage]:
         return [passage for source in self.sources for passage in source.passages]
@@ -69,9 +73,9 @@ class Course:
             source.passages.clear()
 
     def consult_teachers(self, cache: Path) -> None:
-        """Has the teachers read their corpora, and pose the questions for heads that have no gold labels."""
+        """Has the teachers read their corpora, and the first pose the questions for heads that have no gold labels."""
         for source, examples in zip(self.sources, self.corpora, strict=True):
             for teacher in dict.fromkeys(teacher for _, teacher in source.lessons if teacher):
                 source.vectors[teacher] = teacher.read(source.texts, cache)
-                if taught := [head for head in source.corpus.taught if head not in source.corpus.heads]:
+                if taught := [head for head in source.corpus.taught if head not in examples.targets]:
                     examples.targets.update(teacher.pose(taught, examples, source.vectors[teacher]))

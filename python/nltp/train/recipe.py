@@ -80,7 +80,7 @@ class Corpus(Section):
     heads: dict[str, list[str]] = {}
     weight: PositiveFloat = 1
     limit: PositiveInt | None = None  # an even sample of at most this many sentences from each file
-    teacher: str | None = None  # a model that is imitated on this text, in place of the recipe's `teachers`
+    teacher: str | list[str] | None = None  # imitated on this text, in place of the recipe's `teachers`
     taught: list[str] = []  # heads that have no gold labels here and learn from the teacher alone
 
     @field_validator("heads", mode="before")

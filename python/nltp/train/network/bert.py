@@ -33,8 +33,8 @@ class BertLayer(nn.Module):
         self.output_norm = nn.LayerNorm(width, shape.layer_norm_eps)
 
     def forward(self, x: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
-        x = self.attention_norm.forward(self.attention.forward(x, groups, mask).add_(x))
-        return self.output_norm.forward(self.feed_forward.forward(x).add_(x))
+        x = self.attention_norm.forward(self.attention.forward(x, x, groups, mask))
+        return self.output_norm.forward(self.feed_forward.forward(x, x))
 
 
 class BertEncoder(nn.Module):
@@ -57,7 +57,7 @@ class BertEncoder(nn.Module):
             parts = split_groups(positions, groups)
             for index, group in enumerate(groups):
                 parts[index].view(group).copy_(torch.arange(group[1]))
-        x = self.input_norm.forward(self.tokens.forward(tokens) + functional.embedding(positions, self.positions))
+        x = self.input_norm.forward(self.tokens.forward(tokens, functional.embedding(positions, self.positions)))
         if self.widen is not None:
             x = self.widen.forward(x)
         mask = None if blocks is None else blocks.mask

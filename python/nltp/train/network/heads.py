@@ -9,12 +9,8 @@ from torch import Tensor, nn
 
 from ..recipe import HeadShape
 from .blocks import Packer, sentence_squares
-from .kernels import Groups, attend_within, multiply_pairs, normalize, split_groups
+from .kernels import Groups, attend_within, multiply_pairs, normalize, pick, split_groups
 from .layers import Dense, DistanceBias, FeedForward
-
-
-def pick(hidden: Tensor, rows: Tensor) -> Tensor:
-    return hidden.index_select(0, rows.to(hidden.device, non_blocking=True))
 
 
 def listed(groups: Tensor) -> Groups:
@@ -64,7 +60,7 @@ class EntityTagger(nn.Module):
         queries, values = self.queries_and_values.forward(x).chunk(2, 1)
         mixed = attend_within(queries, x, values, runs, self.heads, None, self.sinusoids, self.distance_query, mask)
         x = normalize(mixed + x)
-        return self.output.forward(normalize(self.feed_forward.forward(x).add_(x)))
+        return self.output.forward(normalize(self.feed_forward.forward(x, x)))
 
 
 class PairLabeler(nn.Module):

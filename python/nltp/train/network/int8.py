@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .kernels import int8_product, pack_codes
+from .kernels import int8_product, look_up, pack_codes, plus
 from .layers import Dense, FeedForward, Table, activate
 
 _HEADROOM = 1.15  # over the range seen in calibration
@@ -20,9 +20,8 @@ def products_saturate() -> bool:
     """Without VNNI, a CPU adds pairs of products in 16 bits, which overflows unless weights have 7 bits."""
     packed, none = pack_codes(torch.full([16, 64], 127, dtype=torch.int8)), torch.zeros(0)
     codes = torch.full([16, 64], 255, dtype=torch.uint8)
-    return (
-        float(int8_product(codes, none, packed, torch.ones(16), torch.zeros(16), "none", none).min()) < 64 * 127 * 255
-    )
+    y = int8_product(codes, none, packed, torch.ones(16), torch.zeros(16), "none", none, None)
+    return float(y.min()) < 64 * 127 * 255
 
 
 def _coding(step: Tensor, offset: Tensor) -> Tensor:
@@ -90,11 +89,13 @@ class Int8Dense(nn.Module):
             self.bias = self.bias.to(self.weight.dtype)
         self.codes = torch.zeros(0)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
         if self.is_int8:
-            return int8_product(x, self.coding, self.weight, self.scale, self.bias, self.activation, self.output_coding)
+            return int8_product(
+                x, self.coding, self.weight, self.scale, self.bias, self.activation, self.output_coding, residual
+            )
         y = activate(functional.linear(x.to(self.weight.dtype), self.weight, self.bias), self.activation)
-        return y if self.feeds_dense else y.float()
+        return y if self.feeds_dense else plus(y, residual).float()
 
 
 class Int8Table(nn.Module):
@@ -111,8 +112,8 @@ class Int8Table(nn.Module):
     def float_weight(self) -> Tensor:
         return self.codes.float() * self.scale.float()
 
-    def forward(self, ids: Tensor) -> Tensor:
-        return self.codes.index_select(0, ids).float().mul_(self.scale.index_select(0, ids).float())
+    def forward(self, ids: Tensor, residual: Tensor | None = None) -> Tensor:
+        return look_up(self.codes, self.scale, ids, residual)
 
 
 def quantize(network: nn.Module) -> None:

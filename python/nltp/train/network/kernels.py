@@ -1,4 +1,4 @@
-"""The network's inner loops. On a CPU the core calls `core/torch/kernels` in place of the public functions here.
+"""The network's inner loops. On a CPU the core calls `core/torch/kernels` in place of most functions here.
 
 It finds them by name in a saved script, so a function whose meaning changes needs a new name.
 
@@ -25,10 +25,21 @@ def _encoded(x: Tensor, coding: Tensor) -> Tensor:
     return torch.addcmul(coding[1], x, coding[0]).clamp_(0.0, 255.0).to(torch.int16).to(torch.uint8)
 
 
+def plus(y: Tensor, residual: Tensor | None) -> Tensor:
+    return y if residual is None else residual + y
+
+
 def int8_product(
-    x: Tensor, coding: Tensor, packed: Tensor, scale: Tensor, bias: Tensor, activation: str, output_coding: Tensor
+    x: Tensor,
+    coding: Tensor,
+    packed: Tensor,
+    scale: Tensor,
+    bias: Tensor,
+    activation: str,
+    output_coding: Tensor,
+    residual: Tensor | None,
 ) -> Tensor:
-    """`activation(bytes @ codes.T * scale + bias)`, as bytes too if there is an `output_coding`.
+    """`activation(bytes @ codes.T * scale + bias) + residual`, or with an `output_coding`, bytes and no residual.
 
     A coding is [2, width]: column i becomes `x * coding[0, i] + coding[1, i]`, rounded down. `x` may be bytes already.
     """
@@ -40,7 +51,17 @@ def int8_product(
     y: Tensor = torch.ops.onednn.qlinear_pointwise(
         codes, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, output_type, activation, [], "none"
     )
-    return _encoded(y, output_coding) if emits_bytes and y.dtype != torch.uint8 else y
+    return _encoded(y, output_coding) if emits_bytes and y.dtype != torch.uint8 else plus(y, residual)
+
+
+def look_up(codes: Tensor, scale: Tensor, ids: Tensor, residual: Tensor | None) -> Tensor:
+    """Rows of an int8 table that has a half-precision scale for each."""
+    return plus(codes.index_select(0, ids).float().mul_(scale.index_select(0, ids).float()), residual)
+
+
+def pick(hidden: Tensor, rows: Tensor) -> Tensor:
+    """The result must not be changed, as it may be `hidden` itself."""
+    return hidden.index_select(0, rows.to(hidden.device, non_blocking=True))
 
 
 def normalize(x: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .kernels import Groups, attend_within
+from .kernels import Groups, attend_within, plus
 
 
 def activate(x: Tensor, activation: str) -> Tensor:
@@ -31,10 +31,10 @@ class Dense(nn.Module):
     def product(self, x: Tensor) -> Tensor:
         return functional.linear(x, self.weight.to(x.dtype), self.bias.to(x.dtype))
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
         y = activate(self.product(x.to(torch.bfloat16) if self.bfloat16_products else x), self.activation)
         y = functional.dropout(y, self.dropout, self.training)
-        return y if self.feeds_dense else y.float()
+        return y if self.feeds_dense else plus(y, residual).float()
 
 
 class FeedForward(nn.Module):
@@ -44,8 +44,8 @@ class FeedForward(nn.Module):
         self.up.feeds_dense = True
         self.down = Dense(inner_width, width, gain=0.3)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.down.forward(self.up.forward(x))
+    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
+        return self.down.forward(self.up.forward(x), residual)
 
 
 class Table(nn.Module):
@@ -56,8 +56,8 @@ class Table(nn.Module):
         self.weight = nn.Parameter(torch.randn(size, width) * spread)
         self.sparse = sparse
 
-    def forward(self, ids: Tensor) -> Tensor:
-        return functional.embedding(ids, self.weight, sparse=self.sparse)
+    def forward(self, ids: Tensor, residual: Tensor | None = None) -> Tensor:
+        return plus(functional.embedding(ids, self.weight, sparse=self.sparse), residual)
 
 
 class DistanceBias(nn.Module):
@@ -103,10 +103,11 @@ class SelfAttention(nn.Module):
         with torch.no_grad():
             self.project.weight[: 2 * inner_width] *= 0.3
 
-    def forward(self, x: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, residual: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
         projected = self.project.forward(x)
         queries, keys, values = (projected if x.is_cuda else projected.float()).chunk(3, 1)
         bias: Tensor | None = None
         if self.distance is not None:
             bias = self.distance.forward(max([group[1] for group in groups]))
-        return self.combine.forward(attend_within(queries, keys, values, groups, self.heads, bias, None, None, mask))
+        mixed = attend_within(queries, keys, values, groups, self.heads, bias, None, None, mask)
+        return self.combine.forward(mixed, residual)

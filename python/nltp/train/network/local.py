@@ -26,9 +26,9 @@ class LocalLayer(nn.Module):
 
     def forward(self, x: Tensor, previous: Tensor, following: Tensor, groups: Groups, mask: Tensor | None) -> Tensor:
         normal = normalize(x)
-        x = self.attention.forward(normal, groups, mask).add_(x)
+        x = self.attention.forward(normal, x, groups, mask)
         x = add_neighbours(x, normal, previous, following, self.from_previous, self.from_next)
-        return self.feed_forward.forward(normalize(x)).add_(x)
+        return self.feed_forward.forward(normalize(x), x)
 
 
 class LocalEncoder(nn.Module):
@@ -52,8 +52,9 @@ class LocalEncoder(nn.Module):
         pairs = self.pairs.forward(torch.stack([left, right], 1).flatten() % self.pair_buckets)
         if self.training:  # unseen text has unseen pairs
             pairs = pairs * (torch.rand(pairs.size(0), 1, device=pairs.device) > 0.2)
-        x = self.from_pairs.forward(pairs.view(tokens.size(0), -1))
-        x = x.add_(self.tokens.forward(tokens)).add_(self.shapes.forward(shapes))
+        x = self.from_pairs.forward(
+            pairs.view(tokens.size(0), -1), self.tokens.forward(tokens, self.shapes.forward(shapes))
+        )
         mask = None if blocks is None else blocks.mask
         for layer in self.layers:
             x = layer(x, previous, following, groups, mask)
