@@ -56,7 +56,7 @@ impl Ltp {
         let runtime = Runtime::get(options.libtorch.as_deref())?;
         let workers = Workers::new(runtime, options.threads)?;
         let model = workers.run(|| {
-            let network = Network::load(runtime, &files.network, options.device).map_err(|error| match error {
+            let network = Network::load(runtime, files.network, options.device).map_err(|error| match error {
                 Error::Engine(cause) => damaged(&options.model, format!("libtorch cannot load it: {cause}")),
                 other => other,
             })?;

@@ -1,5 +1,5 @@
 // The only code that sees libtorch. `src/runtime.rs` declares these functions again, and must be kept in step.
-// No exception leaves this file: a function that fails returns null, and `nltp_shim_error` says why.
+// No exception leaves this file: a function that fails returns null or false, and `nltp_shim_error` says why.
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
@@ -16,6 +16,10 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #ifdef NLTP_KERNELS
 #include "kernels/kernels.h"
@@ -78,20 +82,27 @@ NLTP_SHIM size_t nltp_shim_gpu_count() {
   return guarded([]() -> size_t { return at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0; });
 }
 
-// Loads a script, which keeps no pointer into `bytes`, and calls its `prepare(precision)` on `device`.
-// `uses_kernels` asks for the CPU kernels, and then tells whether they are in use.
-NLTP_SHIM torch::jit::Module* nltp_shim_load(const char* bytes, size_t size, const char* device, const char* precision,
-                                             bool* uses_kernels) {
+// Loads a script onto `device`. It keeps no pointer into `bytes`.
+NLTP_SHIM torch::jit::Module* nltp_shim_load(const char* bytes, size_t size, const char* device) {
   return guarded([&] {
     auto reader = std::make_shared<caffe2::serialize::MemoryReadAdapter>(bytes, size);
-    auto module = std::make_unique<torch::jit::Module>(torch::jit::load(std::move(reader), c10::Device(device)));
+    return new torch::jit::Module(torch::jit::load(std::move(reader), c10::Device(device)));
+  });
+}
+
+// Calls a new script's `prepare`. `uses_kernels` asks for the CPU kernels, and then tells whether they are in use.
+NLTP_SHIM bool nltp_shim_prepare(torch::jit::Module* module, const char* precision, bool* uses_kernels) {
+  return guarded([&] {
 #ifdef NLTP_KERNELS
     *uses_kernels = *uses_kernels && nltp::substitute_kernels(*module);
 #else
     *uses_kernels = false;
 #endif
     module->get_method("prepare")({std::string(precision)});
-    return module.release();
+#ifdef __GLIBC__
+    malloc_trim(0);  // the weights as they were saved have left holes in the heap
+#endif
+    return true;
   });
 }
 

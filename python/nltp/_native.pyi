@@ -6,6 +6,7 @@ from typing import Any, Self, final
 __all__ = [
     "LONGEST_TEXT",
     "SHAPES",
+    "TASKS",
     "STREAM_BYTES_PER_WORKER",
     "VERSION",
     "Document",
@@ -37,6 +38,7 @@ _Batch = Iterable[str] | Iterable[Iterable[str]]
 
 VERSION: str
 SHAPES: int
+TASKS: list[str]
 LONGEST_TEXT: int
 STREAM_BYTES_PER_WORKER: int
 

@@ -58,13 +58,9 @@ def build_base(folder: Path, offline: bool = False) -> None:
     """In a process of its own, so that this one never holds torch, transformers or the float weights."""
     import subprocess
 
-    require_train_extra("Building `base` for its first use")
+    require_extra("train", "Building `base` for its first use")
     environment = {**os.environ, "HF_HUB_OFFLINE": "1"} if offline else None
     command = [sys.executable, "-P", "-m", "nltp.train.build_base", os.fspath(folder)]
     done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         raise OSError(done.stdout.strip() or f"building `base` stopped with status {done.returncode}: try again")
-
-
-def require_train_extra(purpose: str) -> None:
-    require_extra("train", purpose)

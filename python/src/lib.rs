@@ -58,6 +58,8 @@ fn with_drawing_code(template: &str) -> String {
 
 #[pymodule]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::convert::ModelError;
     #[pymodule_export]
@@ -79,4 +81,9 @@ mod _native {
     const LONGEST_TEXT: usize = nltp_core::LONGEST_TEXT;
     #[pymodule_export]
     const STREAM_BYTES_PER_WORKER: usize = nltp_core::STREAM_BYTES_PER_WORKER;
+
+    #[pymodule_init]
+    fn add_tasks(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("TASKS", nltp_core::Task::ALL.map(nltp_core::Task::name))
+    }
 }

@@ -1,12 +1,13 @@
 """Pretrained encoders, and building a model from one and an adapter, as `base` is built."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
 import transformers
 from guarantees import SAMPLES, assert_well_formed
-from nltp import LTP, catalog
+from nltp import LTP
 from nltp.command import main
 from nltp.train import DataError, Recipe, Run, pretrained
 from nltp.train.build_base import build
@@ -77,7 +78,7 @@ def test_base_without_the_network_says_what_to_do(tmp_path, monkeypatch):
 
 
 def test_base_without_the_train_extra_says_what_to_do(tmp_path, monkeypatch):
-    monkeypatch.setattr(catalog.importlib.util, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ImportError, match="`train` extra"):
         LTP("base", cache_dir=tmp_path)
 

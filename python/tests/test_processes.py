@@ -98,7 +98,15 @@ def test_the_default_thread_count_follows_the_cpus_that_may_be_used():
 
 
 @pytest.mark.parametrize(
-    "environment", [{"NLTP_PRECISION": "float"}, {"NLTP_PRECISION": "half"}, {"ONEDNN_MAX_CPU_ISA": "AVX2"}], ids=str
+    "environment",
+    [
+        {"NLTP_PRECISION": "float"},
+        {"NLTP_PRECISION": "half"},
+        {"NLTP_KERNELS": "off"},
+        {"NLTP_KERNELS": "off", "ONEDNN_MAX_CPU_ISA": "AVX2"},
+        {"ATEN_CPU_CAPABILITY": "avx2", "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"},
+    ],
+    ids=str,
 )
 def test_other_processors_paths_give_nearly_the_same_results(ltp, environment):
     program = "import json; print(json.dumps([d.to_dict() for d in nltp.LTP(device='cpu').analyze(SAMPLES)]))"

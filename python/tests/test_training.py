@@ -189,6 +189,21 @@ def test_a_student_learns_every_task_from_a_teacher_on_unlabelled_text(folder, t
     assert_knows_the_corpus(train(folder, "student", train=[unlabelled]))
 
 
+def test_a_student_of_two_teachers_learns_what_each_knows(folder, toy):
+    (folder / "fruit.txt").write_text("熊猫/n 吃/v 竹子/fruit", encoding="utf-8")
+    corpus = {"files": ["fruit.txt"], "format": "tagged", "heads": ["ltp_seg", "ltp_pos"]}
+    other = train(folder, "fruit", train=[corpus], dev=[])
+    unlabelled = {"files": ["toy.txt"], "format": "text", "teacher": [toy, other], "taught": corpus["heads"]}
+    student = train(folder, "pupil", train=[unlabelled], dev=[])
+    assert {"fruit", "nh"} <= set(read_blueprint(student).labels["ltp_pos"])
+    assert LTP(student).pipeline("熊猫吃竹子").pos in (["n", "v", "n"], ["n", "v", "fruit"])
+
+
+def test_held_out_sentences_are_not_learnt_from(folder):
+    (folder / "held.txt").write_text(TEXTS[3].replace("iPad", "ＩＰＡＤ"), encoding="utf-8")
+    assert "ws" not in start(folder, "held", held_out={"held.txt": "text"}).model.blueprint.labels["ltp_pos"]
+
+
 def test_the_teachers_share_of_the_labels_anneals(folder, toy):
     (folder / "other.txt").write_text("熊猫/x 吃/x 竹子/x", encoding="utf-8")
     corpus = {"files": ["other.txt"], "format": "tagged", "heads": ["ltp_seg", "ltp_pos"]}

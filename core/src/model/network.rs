@@ -13,6 +13,7 @@ use crate::{Device, Error, Result};
 
 pub struct Network {
     script: Script,
+    uses_kernels: bool,
     pub device: Device,
     /// About how many rows make a batch.
     pub batch_rows: usize,
@@ -74,25 +75,27 @@ fn allows_kernels() -> Result<bool> {
 }
 
 impl Network {
-    pub fn load(runtime: &'static Runtime, bytes: &[u8], device: Device) -> Result<Self> {
+    pub fn load(runtime: &'static Runtime, bytes: Cow<[u8]>, device: Device) -> Result<Self> {
         let device = resolve(device, runtime)?;
         let precision = precision(device != Device::Cpu)?;
         let kernels = allows_kernels()? && device == Device::Cpu && precision == "int8";
-        let script = Script::load(runtime, bytes, &device.to_string(), &precision, kernels)?;
-        // On a CPU, a layer's activations should stay in the cache, and a large network's are wider.
+        let (mut script, size) = (Script::load(runtime, &bytes, &device.to_string())?, bytes.len());
+        drop(bytes); // before the weights are copied once more
+        let uses_kernels = script.prepare(&precision, kernels)?;
+        // On a CPU, activations should stay in the cache, but libtorch's own operators need more rows to pay their way.
         let batch_rows = match device {
-            Device::Cpu if env::var("ROWS").is_ok() => env::var("ROWS").unwrap().parse().unwrap(),
-            Device::Cpu if bytes.len() > 50 << 20 => 256,
+            Device::Cpu if uses_kernels => 384,
+            Device::Cpu if size > 50 << 20 => 256,
             Device::Cpu => 1024,
             _ => 16_384,
         };
-        Ok(Self { script, device, batch_rows })
+        Ok(Self { script, uses_kernels, device, batch_rows })
     }
 
     /// Adds filler up to one of a few sizes, since oneDNN compiles and keeps a kernel for each row count.
     fn filled<'a>(&self, indices: &'a [i64]) -> Cow<'a, [i64]> {
         let mut filled = Cow::from(indices);
-        if !self.script.uses_kernels {
+        if !self.uses_kernels {
             let step = (indices.len().next_power_of_two() / 8).max(16);
             filled.to_mut().resize(indices.len().next_multiple_of(step), 0);
         }

@@ -81,8 +81,9 @@ Tensor pack_codes(const Tensor& codes) {
   return at::for_blob(weights, {1}).context(weights, free_weights).options(at::kByte).make_tensor();
 }
 
-Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed, const Tensor& scale, const Tensor& bias,
-                    const std::string& activation, const Tensor& output_coding, const std::optional<Tensor>& residual) {
+Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed, const Tensor& scale,
+                    const Tensor& bias, const std::string& activation, const Tensor& output_coding,
+                    const std::optional<Tensor>& residual) {
   auto* weights = packed.storage().data_ptr().cast_context<Weights>(free_weights);
   TORCH_CHECK(weights != nullptr, "a product was given weights that are not packed");
   const int64_t rows = x.size(0);
@@ -94,9 +95,11 @@ Tensor int8_product(const Tensor& x, const Tensor& coding, const Tensor& packed,
   const bool emits_bytes = output_coding.numel() > 0;
   Tensor y = empty(rows, outputs, emits_bytes ? at::kByte : at::kFloat);
   Finish finish{values(scale, outputs), values(bias, outputs), Activation::none, nullptr, nullptr, nullptr, {}};
-  finish.activation = activation == "relu" ? Activation::relu : activation == "gelu" ? Activation::gelu : Activation::none;
+  finish.activation = activation == "relu"   ? Activation::relu
+                      : activation == "gelu" ? Activation::gelu
+                                             : Activation::none;
 
-  const int64_t most_rows = getenv("TILE") ? atoi(getenv("TILE")) : 384;
+  constexpr int64_t most_rows = 384;  // so that the sums stay in the cache
   for (int64_t first = 0; first < rows; first += most_rows) {
     const int64_t count = std::min(most_rows, rows - first);
     const uint8_t* bytes = nullptr;
@@ -200,10 +203,12 @@ Tensor multiply_pairs(const Tensor& sides, const Tensor& first, const Tensor& se
   return y;
 }
 
-Tensor attend_within(const Tensor& queries, const Tensor& keys, const Tensor& mixed, const c10::List<c10::List<int64_t>>& groups,
-                     int64_t heads, const std::optional<Tensor>& bias, const std::optional<Tensor>& offset_keys,
-                     const std::optional<Tensor>& shift, const std::optional<Tensor>& mask) {
-  TORCH_CHECK(heads > 0 && !mask && offset_keys.has_value() == shift.has_value(), "attention was given the wrong parts");
+Tensor attend_within(const Tensor& queries, const Tensor& keys, const Tensor& mixed,
+                     const c10::List<c10::List<int64_t>>& groups, int64_t heads, const std::optional<Tensor>& bias,
+                     const std::optional<Tensor>& offset_keys, const std::optional<Tensor>& shift,
+                     const std::optional<Tensor>& mask) {
+  TORCH_CHECK(heads > 0 && !mask && offset_keys.has_value() == shift.has_value(),
+              "attention was given the wrong parts");
   TORCH_CHECK(!bias || (bias->dim() == 3 && bias->size(0) == heads), "attention needs a bias for each head");
   const int64_t rows = queries.size(0), all_heads = queries.size(1), width = all_heads / heads;
   Tensor y = empty(rows, all_heads);
@@ -212,7 +217,8 @@ Tensor attend_within(const Tensor& queries, const Tensor& keys, const Tensor& mi
   for (const c10::List<int64_t> group : groups) {
     const int64_t count = group.get(0), length = group.get(1), end = first + count * length;
     TORCH_CHECK(count >= 0 && length > 0, "attention was given an empty sentence");
-    const Rows all[] = {rows_of(queries, end, all_heads), rows_of(keys, end, all_heads), rows_of(mixed, end, all_heads)};
+    const Rows all[] = {rows_of(queries, end, all_heads), rows_of(keys, end, all_heads),
+                        rows_of(mixed, end, all_heads)};
     const Rows biases = bias ? rows_of(*bias, length, length) : Rows{};
     Rows offsets = offset_keys ? rows_of(*offset_keys, width, 2 * length + 1) : Rows{};
     const float* shifts = shift ? values(*shift, all_heads) : nullptr;
@@ -222,9 +228,10 @@ Tensor attend_within(const Tensor& queries, const Tensor& keys, const Tensor& mi
       for (int64_t head = 0; head < heads; ++head) {
         const auto own = [&](Rows part) { return Rows{part.data + first * part.stride + head * width, part.stride}; };
         const Rows own_bias{bias ? biases.data + head * bias->stride(0) : nullptr, biases.stride};
-        loops().attend({own(all[0]), own(all[1]), own(all[2]), own_bias, offsets, shift ? shifts + head * width : nullptr,
-                        length, width, output + first * all_heads + head * width, all_heads},
-                       spare);
+        loops().attend(
+            {own(all[0]), own(all[1]), own(all[2]), own_bias, offsets, shift ? shifts + head * width : nullptr, length,
+             width, output + first * all_heads + head * width, all_heads},
+            spare);
       }
     }
   }
@@ -250,10 +257,14 @@ std::unique_ptr<torch::jit::Function> callable(const char* name, Tensor (*kernel
 torch::jit::Function* kernel_for(const torch::jit::Function& function) {
   // Never freed, since a worker may still be calling one when the process exits.
   static const auto* const kernels = new std::array{
-      callable("pack_codes", pack_codes),         callable("int8_product", int8_product),
-      callable("pick", pick), callable("look_up", look_up),
-      callable("normalize", normalize),           callable("add_neighbours", add_neighbours),
-      callable("multiply_pairs", multiply_pairs), callable("attend_within", attend_within),
+      callable("pack_codes", pack_codes),
+      callable("int8_product", int8_product),
+      callable("pick", pick),
+      callable("look_up", look_up),
+      callable("normalize", normalize),
+      callable("add_neighbours", add_neighbours),
+      callable("multiply_pairs", multiply_pairs),
+      callable("attend_within", attend_within),
   };
   if (function.qualname().prefix().starts_with("__torch__.nltp.train.network.kernels")) {
     for (const auto& kernel : *kernels) {
@@ -276,7 +287,8 @@ bool substitute_kernels(const torch::jit::Module& module) {
     auto graph = torch::jit::toGraphFunction(*caller).graph();
     torch::jit::DepthFirstGraphNodeIterator nodes(graph);
     while (torch::jit::Node* node = nodes.next()) {
-      const auto called = node->kind() == c10::prim::Constant ? node->output()->type()->cast<c10::FunctionType>() : nullptr;
+      const auto called =
+          node->kind() == c10::prim::Constant ? node->output()->type()->cast<c10::FunctionType>() : nullptr;
       if (auto* kernel = called ? kernel_for(*called->function()) : nullptr) {
         node->output()->setType(c10::FunctionType::create(kernel));
         has_substituted = true;

@@ -34,14 +34,21 @@ void store_coded(Vector x, Coding coding, int64_t at, int64_t count, uint8_t* ro
 
 [[gnu::flatten]] void encode(const float* x, int64_t rows, int64_t width, Coding coding, uint8_t* bytes) {
   for (int64_t row = 0; row < rows; ++row, x += width, bytes += width) {
-    each_vector(width, [&](auto at, auto count) { store_coded(Vector::loadu(x + at, count), coding, at, count, bytes); });
+    each_vector(width,
+                [&](auto at, auto count) { store_coded(Vector::loadu(x + at, count), coding, at, count, bytes); });
   }
 }
 
-// The tanh form, whose error is far below a byte's step.
+// With a least-squares polynomial for the normal distribution. The error, under 4e-4, is far below a byte's step.
 Vector gelu(Vector x) {
-  const Vector exponent = x * at::vec::fmadd(x * x, Vector(-0.07135482F), Vector(-1.5957691F));
-  return x / (Vector(1) + at::vec::clamp_max(exponent, Vector(80)).exp_u20());
+  constexpr float coefficients[] = {-2.1431545e-6F, 5.7827024e-5F,  -9.011783e-4F,
+                                    9.1565021e-3F,  -6.5337892e-2F, 0.39837784F};
+  const Vector bounded = at::vec::clamp(x, Vector(-3.75F), Vector(3.75F)), square = bounded * bounded;
+  Vector sum(3.4436697e-8F);
+  for (const float coefficient : coefficients) {
+    sum = at::vec::fmadd(sum, square, Vector(coefficient));
+  }
+  return x * at::vec::fmadd(sum, bounded, Vector(0.5F));
 }
 
 [[gnu::flatten]] void finish(const int32_t* sums, int64_t rows, int64_t width, const Finish& given) {
@@ -88,16 +95,16 @@ float total(Vector x) {
   }
 }
 
-[[gnu::flatten]] void add_weighted(float* x, const float* a, const float* a_weight, const float* b, const float* b_weight,
-                  int64_t width) {
+[[gnu::flatten]] void add_weighted(float* x, const float* a, const float* a_weight, const float* b,
+                                   const float* b_weight, int64_t width) {
   each_vector(width, [&](auto at, auto count) {
     const auto of = [&](const float* row) { return Vector::loadu(row + at, count); };
     at::vec::fmadd(of(b), of(b_weight), at::vec::fmadd(of(a), of(a_weight), of(x))).store(x + at, count);
   });
 }
 
-[[gnu::flatten]] void multiply_shifted(const float* a, const float* a_shift, const float* b, const float* b_shift, int64_t width,
-                      float* output) {
+[[gnu::flatten]] void multiply_shifted(const float* a, const float* a_shift, const float* b, const float* b_shift,
+                                       int64_t width, float* output) {
   each_vector(width, [&](auto at, auto count) {
     const auto of = [&](const float* row) { return Vector::loadu(row + at, count); };
     ((of(a) + of(a_shift)) * (of(b) + of(b_shift))).store(output + at, count);
@@ -106,7 +113,8 @@ float total(Vector x) {
 
 // output[kTileRows][columns] = left[kTileRows][depth] * right[depth][columns], with `columns` in whole vectors.
 // These products are too small for a library call to pay.
-[[gnu::noinline]] void multiply_tile(Rows left, Rows right, int64_t depth, int64_t columns, float* output, int64_t output_stride) {
+[[gnu::noinline]] void multiply_tile(Rows left, Rows right, int64_t depth, int64_t columns, float* output,
+                                     int64_t output_stride) {
   for (int64_t column = 0; column < columns; column += kLanes) {
     Vector sums[kTileRows];
 #pragma GCC unroll 8
@@ -132,7 +140,8 @@ void copy(const float* from, int64_t width, float* to) {
 }
 
 void add(const float* from, int64_t width, float* to) {
-  each_vector(width, [&](auto at, auto count) { (Vector::loadu(to + at) + Vector::loadu(from + at, count)).store(to + at); });
+  each_vector(width,
+              [&](auto at, auto count) { (Vector::loadu(to + at) + Vector::loadu(from + at, count)).store(to + at); });
 }
 
 // Replaces scores with their exponentials, less the greatest, and returns the sum.
@@ -196,13 +205,16 @@ float exponentiate(float* scores, int64_t length) {
     for (int64_t row = 0; row < rows; ++row) {
       const Vector scale(1 / sums[row]);
       float* output = head.output + (first + row) * head.output_stride;
-      each_vector(width, [&](auto at, auto count) { (Vector::loadu(queries + row * wide + at) * scale).store(output + at, count); });
+      each_vector(width, [&](auto at, auto count) {
+        (Vector::loadu(queries + row * wide + at) * scale).store(output + at, count);
+      });
     }
   }
 }
 
 }  // namespace
 
-const Loops C10_CONCATENATE(loops_, CPU_CAPABILITY) = {encode, finish, decode, normalize, add_weighted, multiply_shifted, attend};
+const Loops C10_CONCATENATE(loops_, CPU_CAPABILITY) = {encode,       finish,           decode, normalize,
+                                                       add_weighted, multiply_shifted, attend};
 
 }  // namespace nltp

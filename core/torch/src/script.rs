@@ -11,8 +11,6 @@ use crate::{Error, Runtime, exit};
 pub struct Script {
     runtime: &'static Runtime,
     handle: NonNull<c_void>,
-    /// Whether the shim's CPU kernels stand in for the script's own functions.
-    pub uses_kernels: bool,
 }
 
 /// A method's result, on the script's device.
@@ -41,22 +39,23 @@ fn terminated(text: &str) -> Result<CString, Error> {
 }
 
 impl Script {
-    /// Loads a script onto `device` and calls its `prepare(precision)`. `kernels` is only for int8 on a CPU.
-    pub fn load(
-        runtime: &'static Runtime,
-        bytes: &[u8],
-        device: &str,
-        precision: &str,
-        kernels: bool,
-    ) -> Result<Self, Error> {
-        let (device, precision) = (terminated(device)?, terminated(precision)?);
+    /// Loads a script onto `device`. It must then be prepared.
+    pub fn load(runtime: &'static Runtime, bytes: &[u8], device: &str) -> Result<Self, Error> {
+        let device = terminated(device)?;
         let _visit = exit::enter()?;
-        let mut uses_kernels = kernels;
         // SAFETY: the pointers are valid during the call, and the shim keeps none.
-        let handle = unsafe {
-            (runtime.load)(bytes.as_ptr(), bytes.len(), device.as_ptr(), precision.as_ptr(), &mut uses_kernels)
-        };
-        Ok(Self { runtime, handle: NonNull::new(handle).ok_or_else(|| runtime.last_error())?, uses_kernels })
+        let handle = unsafe { (runtime.load)(bytes.as_ptr(), bytes.len(), device.as_ptr()) };
+        Ok(Self { runtime, handle: NonNull::new(handle).ok_or_else(|| runtime.last_error())? })
+    }
+
+    /// Calls the script's `prepare(precision)`, and says whether the shim's CPU kernels now stand in for the script's
+    /// own functions. They are only for int8.
+    pub fn prepare(&mut self, precision: &str, mut kernels: bool) -> Result<bool, Error> {
+        let precision = terminated(precision)?;
+        let _visit = exit::enter()?;
+        // SAFETY: the pointers are valid during the call, and nothing else uses the script.
+        let is_prepared = unsafe { (self.runtime.prepare)(self.handle.as_ptr(), precision.as_ptr(), &mut kernels) };
+        if is_prepared { Ok(kernels) } else { Err(self.runtime.last_error()) }
     }
 
     /// Calls a method, named like `heads.ltp_dep.arcs`, with `state` if given and then a tensor for each of `indices`.

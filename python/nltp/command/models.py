@@ -5,15 +5,15 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._native import ModelError, model_files
-from ..catalog import build_base, locate, require_train_extra
+from .._native import TASKS, ModelError, model_files
+from ..catalog import build_base, locate
+from ..extras import require_extra
 from ..files import replacing_folder
 
 if TYPE_CHECKING:
     from ..train import Run
 
 _FORMATS = "conllu, bio, words, tagged, role-columns or frames"
-_TASKS = ("seg", "pos", "ner", "dep", "sdp", "srl")
 _MODEL_FILES = {"manifest.json", "network.pt", "adapter.safetensors"}
 
 
@@ -29,7 +29,7 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
             "--data", type=Path, metavar="DIR", help="where the corpora are (default: beside the recipe)"
         )
         parser.add_argument("--work", type=Path, metavar="DIR", help="for checkpoints (default: NAME.work)")
-        parser.add_argument("--teacher", choices=_TASKS, help="only this task, as the model NAME-TASK")
+        parser.add_argument("--teacher", choices=TASKS, help="only this task, as the model NAME-TASK")
         parser.add_argument("--overwrite", action="store_true", help="replace a model that is in the output folder")
     export.add_argument("--float", action="store_true", help="do not quantise, to measure what int8 costs")
     train.set_defaults(run=_train)
@@ -61,7 +61,7 @@ def _check_free(folder: Path, overwrite: bool) -> None:
 
 def _start(arguments: argparse.Namespace) -> "tuple[Run, Path, Path]":
     """The run, resumed if it has a checkpoint, and its work and output folders."""
-    require_train_extra("Training")
+    require_extra("train", "Training")
     from ..train import Recipe, Run
 
     recipe = Recipe.read(arguments.recipe)
@@ -92,7 +92,7 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace) -> None:
-    require_train_extra("Evaluating")
+    require_extra("train", "Evaluating")
     from ..train import Recipe, evaluate_file, evaluate_recipe
 
     if arguments.corpus.suffix.lower() == ".json" and not arguments.format:

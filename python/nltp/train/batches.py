@@ -1,6 +1,6 @@
 """Samples examples and packs them into the rows that the network reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -111,7 +111,7 @@ def _chunks(lengths: Integers, rows: int, generator: np.random.Generator) -> Ite
         yield from (order[parts[index]] for index in generator.permutation(len(parts)))
 
 
-def draws(corpora: list[Integers], weights: list[float], schedule: Schedule) -> Iterator[Integers]:
+def draws(corpora: Sequence[Integers], weights: list[float], schedule: Schedule) -> Iterator[Integers]:
     """Each step's sentences, numbered across corpora, from their lengths. A corpus is drawn by a power of its size."""
     generator = np.random.default_rng(schedule.seed)
     streams = [_chunks(lengths, max(1, schedule.rows // schedule.draws), generator) for lengths in corpora]

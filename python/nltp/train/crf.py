@@ -15,10 +15,10 @@ class Expectation(NamedTuple):
 class Sequences(NamedTuple):
     """Sequences that are packed end to end: for each step, which it belongs to and how far it is from either end."""
 
-    index: Tensor
+    owner: Tensor
     from_start: Tensor
     from_end: Tensor
-    count: int
+    number: int
     longest: int
 
 
@@ -29,9 +29,9 @@ def expectation(emissions: Tensor, transitions: Tensor, sequences: Sequences, we
     peaks = emissions.amax(2, keepdim=True)
     odds, moves = (emissions - peaks).exp().transpose(0, 1), transitions.exp()
     # Both directions of all models advance together, on probabilities that are rescaled at each step.
-    states = odds.new_ones(sequences.longest, 2, models, sequences.count, tags)
-    states[sequences.from_start, 0, :, sequences.index] = odds
-    states[sequences.from_end, 1, :, sequences.index] = odds
+    states = odds.new_ones(sequences.longest, 2, models, sequences.number, tags)
+    states[sequences.from_start, 0, :, sequences.owner] = odds
+    states[sequences.from_end, 1, :, sequences.owner] = odds
     both_ways, previous = torch.cat([moves, moves.transpose(1, 2)]), None
     for state in states.flatten(1, 2).unbind(0):
         if previous is not None:
@@ -39,8 +39,8 @@ def expectation(emissions: Tensor, transitions: Tensor, sequences: Sequences, we
         previous = state.div_(state.sum(2, keepdim=True))
 
     is_first = (sequences.from_start == 0)[:, None]
-    before = states[sequences.from_start - 1, 0, :, sequences.index].transpose(0, 1).masked_fill(is_first, 0)
-    ahead = states[sequences.from_end, 1, :, sequences.index].transpose(0, 1)
+    before = states[sequences.from_start - 1, 0, :, sequences.owner].transpose(0, 1).masked_fill(is_first, 0)
+    ahead = states[sequences.from_end, 1, :, sequences.owner].transpose(0, 1)
     arriving = torch.bmm(before, moves).masked_fill(is_first, 1)
     totals = (arriving * ahead).sum(2, keepdim=True).clamp(min=1e-30)
     return Expectation(

@@ -91,8 +91,8 @@ def _sequence_loss(questions: Questions, ours: Scores, teacher: Scores | None, g
     words = questions.second[: len(gold)]
     from_start = questions.positions[words] - 1
     from_end = questions.sizes[questions.sentences[words]] - 2 - from_start
-    index = (from_start == 0).cumsum(0) - 1
-    sequences = Sequences(index, from_start, from_end, questions.predicates, questions.longest - 1)
+    owner = (from_start == 0).cumsum(0) - 1
+    sequences = Sequences(owner, from_start, from_end, questions.predicates, questions.longest - 1)
     emissions, transitions, weights = [ours.pairs], [ours.transitions], [torch.ones_like(share)]
     if teacher and teacher.pairs is not None and teacher.transitions is not None:
         emissions, transitions = [*emissions, teacher.pairs], [*transitions, teacher.transitions]
