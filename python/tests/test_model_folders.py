@@ -54,6 +54,20 @@ def test_a_sealed_file_that_is_no_script_is_an_error(model_folder):
         LTP(model_folder)
 
 
+def test_the_edge_threshold_decides_how_many_words_have_further_heads(model_folder):
+    manifest, network = _native.model_files("small")
+
+    def further_edges(threshold):
+        fields = json.loads(manifest)
+        fields["schemes"]["ltp"]["edge_threshold"] = threshold
+        for name, content in _native.seal(json.dumps(fields), network):
+            (model_folder / name).write_bytes(content)
+        sentences = [s for document in LTP(model_folder).analyze(SAMPLES) for s in document.sentences]
+        return sum(len(sentence.edges) - len(sentence.words) for sentence in sentences)
+
+    assert further_edges(0.1) > further_edges(None) == further_edges(0.5) > further_edges(1) == 0
+
+
 def test_the_shipped_files_are_whole_and_small_enough(request):
     models = request.config.rootpath / "models"
     assert _native.model_files(models / "small") == _native.model_files("small")

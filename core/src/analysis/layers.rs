@@ -37,7 +37,8 @@ pub fn analyze(
     };
     let parses = || -> Result<_> {
         let trees = heads.dep.map(|head| job.parse(head, |arcs| best_tree(arcs).into_iter().enumerate().collect()));
-        Ok((trees.transpose()?, heads.sdp.map(|head| job.parse(head, best_graph)).transpose()?))
+        let graphs = heads.sdp.map(|head| job.parse(head, |arcs| best_graph(arcs, heads.scheme.edge_threshold)));
+        Ok((trees.transpose()?, graphs.transpose()?))
     };
     // An idle worker takes half of the heads, which shortens the wait for a single sentence.
     let has_parsers = heads.dep.or(heads.sdp).is_some();

@@ -3,15 +3,15 @@
 use super::Arcs;
 use super::tree::best_tree;
 
-/// `(dependent, head)` pairs in word order. Each word's edge in the tree comes before its others.
-pub fn best_graph(arcs: Arcs) -> Vec<(usize, Option<usize>)> {
-    let tree = best_tree(arcs);
+/// `(dependent, head)` pairs in word order. Each word's edge in the tree comes before its others, which need a
+/// probability over `threshold`.
+pub fn best_graph(arcs: Arcs, threshold: f32) -> Vec<(usize, Option<usize>)> {
+    let (tree, least_logit) = (best_tree(arcs), (threshold / (1.0 - threshold)).ln());
     let mut likely = Vec::new();
     for (dependent, &tree_head) in tree.iter().enumerate() {
         for head in 0..arcs.words {
-            // Scores are logits, so a positive one is a probability over 0.5.
             let score = arcs.score(dependent, Some(head));
-            if score > 0.0 && head != dependent && tree_head != Some(head) {
+            if score > least_logit && head != dependent && tree_head != Some(head) {
                 likely.push((score, dependent, head));
             }
         }

@@ -112,19 +112,22 @@ proptest! {
     }
 
     #[test]
-    fn the_graph_is_the_tree_and_every_likely_edge_that_fits(words in 1_usize..8, scores in scores(64)) {
+    fn the_graph_is_the_tree_and_every_likely_edge_that_fits(
+        words in 1_usize..8, scores in scores(64), threshold in proptest::sample::select(&[0.1_f32, 0.5, 0.9]),
+    ) {
         let arcs = Arcs { scores: &scores, stride: 8, words };
         let mut expected: Vec<_> = best_tree(arcs).into_iter().enumerate().collect();
         let mut others: Vec<_> = (0..words * words).map(|cell| (cell / words, Some(cell % words))).collect();
         others.sort_by(|a, b| arcs.score(b.0, b.1).total_cmp(&arcs.score(a.0, a.1)));
         for edge in others {
             let grown = [&expected[..], &[edge]].concat();
-            if arcs.score(edge.0, edge.1) > 0.0 && !expected.contains(&edge) && is_acyclic(&grown, words) {
+            let probability = 1.0 / (1.0 + (-arcs.score(edge.0, edge.1)).exp());
+            if probability > threshold && !expected.contains(&edge) && is_acyclic(&grown, words) {
                 expected = grown;
             }
         }
         expected.sort_by_key(|edge| edge.0);
-        prop_assert_eq!(best_graph(arcs), expected);
+        prop_assert_eq!(best_graph(arcs, threshold), expected);
     }
 
     #[test]

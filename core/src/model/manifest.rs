@@ -25,6 +25,7 @@ pub struct SchemeListing {
     pub heads: BTreeMap<Task, String>,
     pub link_tag: Option<Text>,
     pub emoji_tag: Option<Text>,
+    pub edge_threshold: Option<f32>,
 }
 
 impl Manifest {
@@ -36,6 +37,9 @@ impl Manifest {
         for (name, scheme) in &manifest.schemes {
             if !scheme.heads.contains_key(&Task::Seg) {
                 return Err(format!("the scheme {name:?} has no seg head"));
+            }
+            if scheme.edge_threshold.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
+                return Err(format!("the edge_threshold of the scheme {name:?} is not between 0 and 1"));
             }
             for (&task, head) in &scheme.heads {
                 if !manifest.labels.get(head).is_some_and(|labels| suits_decoder(task, labels)) {

@@ -47,6 +47,8 @@ pub struct Scheme {
     heads: BTreeMap<Task, Head>,
     pub link_tag: Option<Text>,
     pub emoji_tag: Option<Text>,
+    /// The probability that a word's further edges in a graph must pass.
+    pub edge_threshold: f32,
     pub crf: Option<Crf>,
 }
 
@@ -69,6 +71,7 @@ impl Scheme {
             name: name.clone(),
             link_tag: listing.link_tag.clone(),
             emoji_tag: listing.emoji_tag.clone(),
+            edge_threshold: listing.edge_threshold.unwrap_or(0.5),
             crf: crf.transpose()?,
             heads,
         })

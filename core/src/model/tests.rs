@@ -37,6 +37,7 @@ fn a_manifest_that_the_decoders_cannot_use_is_refused() {
         ("/labels/r", json!(["O", "I-A0", "B-A0"]), "lacks the labels that srl needs"),
         ("/schemes/ltp/heads", json!({"ner": "e"}), "no seg head"),
         ("/schemes/ltp/heads/seg", json!("absent"), "\"absent\""),
+        ("/schemes/ltp", json!({"heads": {"seg": "s"}, "edge_threshold": 90}), "not between 0 and 1"),
         ("/vocabulary/aliases", json!({"x": "y"}), "lacks the token"),
     ] {
         let mut fields = fields();

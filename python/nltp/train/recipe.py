@@ -70,6 +70,7 @@ class Scheme(Section):
     heads: dict[Task, str]
     link_tag: str | None = None  # no corpus has links or emoji, so their tags are given
     emoji_tag: str | None = None
+    edge_threshold: Share | None = None  # the probability that a word's further edges in a graph must pass
 
 
 class Corpus(Section):
