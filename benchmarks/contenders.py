@@ -10,6 +10,7 @@ from pathlib import Path
 
 TASKS = {"words": ["cws"], "lexical": ["cws", "pos", "ner"], "all": ["cws", "pos", "ner", "srl", "dep", "sdp"]}
 SECONDS = 1.5  # for each figure, or as long as the texts last
+LEAST_CHARACTERS = 10_000  # fewer would leave LTP too few texts to sort into even batches
 Analyser = Callable[[list[str]], object]
 
 
@@ -34,7 +35,7 @@ def ltp_calls(model: str, device: str, threads: int | None) -> dict[str, Analyse
     from ltp import LTP
 
     ltp = LTP(model).to(device)
-    size = 16 if device == "cpu" else 256
+    size = 8 if device == "cpu" else 256
 
     def in_batches(texts: list[str], tasks: list[str]) -> object:
         ordered = sorted(texts, key=len)  # LTP pads a batch to its longest text
@@ -66,7 +67,7 @@ def seconds(call: Analyser, texts: list[str]) -> float:
 
 def throughput(call: Analyser, texts: list[str]) -> float:
     """Characters a second in one call, which grows until it takes long enough to time."""
-    count = 32
+    count = 1 + LEAST_CHARACTERS * len(texts) // sum(map(len, texts))
     while True:
         taken = seconds(call, texts[:count])
         if taken > SECONDS / 2 or count >= len(texts):
