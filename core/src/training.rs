@@ -26,7 +26,7 @@ pub fn fold(text: &str) -> String {
 pub fn features(vocabulary: &Vocabulary, text: &str) -> Features {
     let units = units(text);
     let (mut tokens, mut shapes) = (Vec::new(), Vec::new());
-    vocabulary.push_rows(&units, text, &mut tokens, &mut shapes);
+    vocabulary.push_rows(units.iter(), text, &mut tokens, &mut shapes);
     let offsets = Offsets::new(text, OffsetUnit::CodePoint);
     Features { tokens, shapes, starts: units.iter().map(|unit| offsets.get(text, unit.start())).collect() }
 }

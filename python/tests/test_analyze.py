@@ -53,6 +53,12 @@ def test_a_list_marker_hangs_on_the_root_and_changes_nothing_else(ltp, marker):
     assert [w.deprel for w in given.words] == [w.deprel for w in listed.words]
 
 
+@pytest.mark.parametrize("marker", ["1.", "2．", "12."])
+def test_a_number_and_its_stop_are_one_marker_as_in_the_corpus(ltp, marker):
+    first = ltp.analyze(marker + "注意休息，避免劳累。").words[0]
+    assert (first.text, first.pos) == (marker, "m")
+
+
 def test_a_document_pickles_and_reads_its_own_json(ltp):
     document = ltp.analyze("😀" + SAMPLES[2])
     assert (

@@ -22,7 +22,7 @@ const SPACED_PAIR_PRIOR: f32 = 6.0;
 /// over all `workers`.
 pub fn batches(pieces: &[Piece], rows: usize, workers: usize) -> Vec<Vec<usize>> {
     const FEWEST_ROWS: usize = 128;
-    let size = |index: usize| pieces[index].units.len() + FRAME_ROWS;
+    let size = |index: usize| pieces[index].units.len() + pieces[index].context.len() + FRAME_ROWS;
     let total: usize = (0..pieces.len()).map(size).sum();
     let limit = (total / workers + total / (8 * workers)).clamp(FEWEST_ROWS, rows);
     let mut order: Vec<_> = (0..pieces.len()).collect();
@@ -95,7 +95,7 @@ impl Batch {
         let (mut rows, mut segmented) = (Selection::default(), Vec::new());
         for &index in members {
             let (piece, root_row) = (&pieces[index], tokens.len());
-            vocabulary.push_rows(&piece.units, texts[piece.text], &mut tokens, &mut shapes);
+            vocabulary.push_rows(piece.units.iter().chain(&piece.context), texts[piece.text], &mut tokens, &mut shapes);
             push_length(&mut groups, tokens.len() - root_row);
             rows.push(root_row..tokens.len());
             segmented.push(Segmented { piece: index, root_row, words: Vec::new() });

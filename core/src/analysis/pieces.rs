@@ -15,7 +15,15 @@ pub struct Piece {
     pub text: usize,
     pub follows: Option<Follows>,
     pub units: Vec<Unit>,
+    /// Units that the encoder reads after the piece's own, and that are not analysed here.
+    pub context: Vec<Unit>,
     pub words: Words,
+}
+
+/// A marker is cut and tagged as one only if the start of its item is in sight. Other pieces need no context.
+fn context(is_marker: bool, following: &[Unit]) -> Vec<Unit> {
+    const UNITS: usize = 8; // with the longest marker, within the least window
+    following.iter().take(if is_marker { UNITS } else { 0 }).copied().collect()
 }
 
 /// What comes before a piece in its sentence.
@@ -117,7 +125,8 @@ impl Part {
                         ..found
                     });
                 let words = Words::Open(inside.collect());
-                pieces.push(Piece { text: index, follows, units: units[range].to_vec(), words });
+                let context = context(range.end == start + marker, &units[range.end..end]);
+                pieces.push(Piece { text: index, follows, units: units[range].to_vec(), context, words });
             }
             start = end;
         }
@@ -162,7 +171,8 @@ pub fn join_words(index: usize, words: &[impl AsRef<str>], window: usize) -> Res
         let (first, end) = (spans[range.start].0.start, spans[range.end - 1].0.end);
         let given =
             spans[range.clone()].iter().map(|(units, bytes)| (units.start - first..units.end - first, bytes.clone()));
-        Piece { text: index, follows, units: units[first..end].to_vec(), words: Words::Given(given.collect()) }
+        let context = context(range.end == marker, &units[end..]);
+        Piece { text: index, follows, units: units[first..end].to_vec(), context, words: Words::Given(given.collect()) }
     });
     let pieces = pieces.collect();
     Ok((text, pieces))

@@ -50,12 +50,18 @@ impl TryFrom<Listing> for Vocabulary {
 
 impl Vocabulary {
     /// Appends a sentence's rows: the start token, which stands for the root, a row per unit, and the end token.
-    pub(crate) fn push_rows(&self, units: &[Unit], text: &str, tokens: &mut Vec<i64>, shapes: &mut Vec<i64>) {
+    pub(crate) fn push_rows<'a>(
+        &self,
+        units: impl Iterator<Item = &'a Unit> + Clone,
+        text: &str,
+        tokens: &mut Vec<i64>,
+        shapes: &mut Vec<i64>,
+    ) {
         tokens.push(self.start);
-        tokens.extend(units.iter().map(|unit| self.token(unit, text)));
+        tokens.extend(units.clone().map(|unit| self.token(unit, text)));
         tokens.push(self.end);
         shapes.push(BOUNDARY_SHAPE);
-        shapes.extend(units.iter().map(|unit| shape(unit, text)));
+        shapes.extend(units.map(|unit| shape(unit, text)));
         shapes.push(BOUNDARY_SHAPE);
     }
 
