@@ -10,6 +10,11 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
 
 
+def write_sealed(folder, manifest, network):
+    for name, content in _native.seal(manifest, network):
+        (folder / name).write_bytes(content)
+
+
 def test_a_folder_gives_the_same_results_however_its_manifest_is_saved(ltp, model_folder):
     path = model_folder / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()), indent=2), encoding="utf-8-sig", newline="\r\n")
@@ -48,8 +53,7 @@ def test_a_newer_format_names_both_versions(model_folder):
 
 
 def test_a_sealed_file_that_is_no_script_is_an_error(model_folder):
-    for name, content in _native.seal(_native.model_files("small")[0], b"not a script"):
-        (model_folder / name).write_bytes(content)
+    write_sealed(model_folder, _native.model_files("small")[0], b"not a script")
     with pytest.raises(ModelError, match="libtorch cannot load it"):
         LTP(model_folder)
 
@@ -60,8 +64,7 @@ def test_the_edge_threshold_decides_how_many_words_have_further_heads(model_fold
     def further_edges(threshold):
         fields = json.loads(manifest)
         fields["schemes"]["ltp"]["edge_threshold"] = threshold
-        for name, content in _native.seal(json.dumps(fields), network):
-            (model_folder / name).write_bytes(content)
+        write_sealed(model_folder, json.dumps(fields), network)
         sentences = [s for document in LTP(model_folder).analyze(SAMPLES) for s in document.sentences]
         return sum(len(sentence.edges) - len(sentence.words) for sentence in sentences)
 
