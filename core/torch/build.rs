@@ -7,7 +7,7 @@ use std::process::{Command, exit};
 #[path = "src/locate.rs"]
 mod locate;
 
-const SUPPORTED_VERSIONS: [&str; 4] = ["2.11", "2.12", "2.13", "2.14"];
+const SUPPORTED_VERSIONS: [&str; 6] = ["2.11", "2.12", "2.13", "2.14", "2.15", "2.16"];
 
 /// A build may ask Python where its torch is, which finds pip's build environment and pyenv's versions.
 fn torch_of_python() -> Option<PathBuf> {

@@ -52,7 +52,7 @@ impl Utf8 {
         };
         // `to_str` would leave a UTF-8 copy inside the caller's string for as long as that lives.
         if let Ok(bytes) = text.encode_utf8() {
-            return Ok(Self(str::from_utf8(bytes.as_bytes())?.to_owned()));
+            return Ok(Self(String::from_utf8(bytes.as_bytes().to_vec())?));
         }
         let wide = text.call_method1("encode", ("utf-32-le", "surrogatepass"))?;
         let (points, _) = wide.cast::<PyBytes>()?.as_bytes().as_chunks();

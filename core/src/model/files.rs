@@ -84,5 +84,6 @@ fn checksum(fields: &Map<String, Value>, network: &[u8]) -> String {
     let mut content = Value::Object(fields.clone());
     // A program that turns on serde_json's `preserve_order` must get the same sum.
     content.sort_all_objects();
-    format!("sha256:{:x}", Sha256::new().chain_update(content.to_string()).chain_update(network).finalize())
+    let sum = Sha256::new().chain_update(content.to_string()).chain_update(network).finalize();
+    format!("sha256:{}", base16ct::lower::encode_string(&sum))
 }

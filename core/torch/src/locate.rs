@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// The version that the docs tell users to install.
-pub const USUAL_VERSION: &str = "2.13";
+pub const USUAL_VERSION: &str = "2.16";
 /// Where a libtorch archive and a wheel state their versions.
 pub const VERSION_FILES: [&str; 2] = ["build-version", "version.py"];
 

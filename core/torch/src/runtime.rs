@@ -180,7 +180,8 @@ fn open_embedded_shim() -> Result<Library, Error> {
 }
 
 fn unpack_shim(folder: &Path) -> io::Result<PathBuf> {
-    let path = folder.join(file_name(&format!("nltp_shim-{:.16x}", Sha256::digest(SHIM))));
+    let path =
+        folder.join(file_name(&format!("nltp_shim-{}", base16ct::lower::encode_string(&Sha256::digest(SHIM)[..8]))));
     if !fs::read(&path).is_ok_and(|bytes| bytes == SHIM) {
         fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;

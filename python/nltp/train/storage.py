@@ -2,7 +2,6 @@
 
 import copy
 import io
-import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from safetensors import safe_open
 from .. import _native
 from ..catalog import ADAPTER_FILE, locate
 from ..files import replacing_folder
+from . import torchscript
 from .models import Model, assemble, load_leading
 from .network import Blueprint
 from .network.int8 import quantize
@@ -32,8 +32,7 @@ def export(model: Model, folder: Path, int8: bool = True) -> None:
             layer.bfloat16_products = False
     if int8:
         quantize(network)
-    with warnings.catch_warnings(action="ignore"):  # TorchScript is deprecated, but whole in the torch that is pinned
-        saved = torch.jit.script(network).save_to_buffer()  # type: ignore[no-untyped-call]
+    saved = torchscript.scripted(network)
     with replacing_folder(folder) as draft:
         for name, content in _native.seal(model.blueprint.model_dump_json(), _without_sources(saved)):
             (draft / name).write_bytes(content)
@@ -62,8 +61,7 @@ def read_blueprint(model: str) -> Blueprint:
 
 
 def _read_script(model: str, device: torch.device) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return torch.jit.load(io.BytesIO(_native.model_files(locate(model))[1]), device)  # type: ignore[no-untyped-call]
+    return torchscript.loaded(_native.model_files(locate(model))[1], device)
 
 
 def read_prepared_script(model: str, device: torch.device) -> Any:
