@@ -24,6 +24,12 @@ TOUR = {
     "cpp": lambda: [builds.cmake() / "examples" / "tour"],
     "java": lambda: builds.java("Tour"),
 }
+RELEASED = {
+    "rust": lambda: [builds.rust() / "released"],
+    "c": lambda: [builds.cmake() / "tests" / "released" / "released_c"],
+    "cpp": lambda: [builds.cmake() / "tests" / "released" / "released_cpp"],
+    "java": lambda: builds.java("Released"),
+}
 LINES = [text for text in AWKWARD if "\n" not in text] + ["回车\r在中间"]
 
 
@@ -82,9 +88,13 @@ def test_the_jvm_exits_cleanly_during_a_call(attempt, tmp_path):
     assert run(*builds.java("ExitDuringCall"), cwd=tmp_path) == "leaving\n"
 
 
-@pytest.mark.parametrize("language", TOUR)
-def test_tour(language, ltp):
-    lines = run(*TOUR[language]()).splitlines()
+@pytest.mark.parametrize(
+    "command",
+    [*TOUR.values(), *RELEASED.values()],
+    ids=[*TOUR, *(f"released {language}" for language in RELEASED)],
+)
+def test_tour(command, ltp):
+    lines = run(*command()).splitlines()
     assert "Ns 东西快线" in lines
     assert ltp.analyze("明天放假。", ["pos"]).to_json() in lines
 

@@ -89,7 +89,7 @@ impl FromStr for Device {
     }
 }
 
-/// How to open a model.
+/// How to open a model. Programs may name every field, so it gets no more.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     /// `small`, which is built in, or a model folder.
@@ -110,7 +110,7 @@ impl Default for Options {
     }
 }
 
-/// What to do with a batch of texts.
+/// What to do with a batch of texts. Programs may name every field, so it gets no more.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     /// By default every task of the scheme. Words always come.
