@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::text::characters::{is_blank, on_one_line};
+use super::line::on_one_line;
+use crate::text::characters::is_blank;
 use crate::{Document, Sentence};
 
 const UNIVERSAL_TAGS: [&str; 17] = [

@@ -4,6 +4,7 @@ mod conllu;
 mod csv;
 pub(crate) mod html;
 pub(crate) mod json;
+mod line;
 mod plain;
 mod table;
 pub(crate) mod writer;

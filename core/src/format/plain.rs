@@ -1,7 +1,8 @@
 //! A line of words for each document.
 
+use super::line::on_one_line;
 use crate::Document;
-use crate::text::characters::{is_blank, on_one_line};
+use crate::text::characters::is_blank;
 
 /// Words between spaces, each with `/tag` if `tagged`. White space inside a dictionary word becomes `_`.
 pub fn write_line(document: &Document, tagged: bool, out: &mut String) {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::characters::on_one_line;
+use super::line::on_one_line;
 use crate::{Document, Sentence};
 
 /// A longer cell, such as a URL, overflows its column rather than widen every row.

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::text::characters::{is_digit, narrow};
+use crate::text::characters::{COMMON_HAN, is_digit, narrow};
 use crate::text::units::{Kind, Unit};
 
 /// The shape of the rows that frame a sentence or fill a batch.
@@ -27,6 +27,8 @@ struct Listing {
 #[serde(try_from = "Listing")]
 pub struct Vocabulary {
     ids: FxHashMap<CompactString, u32>,
+    /// The id of each of `COMMON_HAN`, which saves hashing nearly every unit.
+    common_han: Box<[u32]>,
     start: i64,
     end: i64,
     unknown: i64,
@@ -44,7 +46,10 @@ impl TryFrom<Listing> for Vocabulary {
             ids.insert(alias, id(&ids, &token)?);
         }
         let special = |token| id(&ids, token).map(i64::from);
-        Ok(Self { start: special("[CLS]")?, end: special("[SEP]")?, unknown: special("[UNK]")?, ids })
+        let (start, end, unknown) = (special("[CLS]")?, special("[SEP]")?, id(&ids, "[UNK]")?);
+        let common_han =
+            COMMON_HAN.map(|c| ids.get(&*c.encode_utf8(&mut [0; 4])).copied().unwrap_or(unknown)).collect();
+        Ok(Self { start, end, unknown: unknown.into(), common_han, ids })
     }
 }
 
@@ -67,12 +72,13 @@ impl Vocabulary {
 
     /// The longest token that the unit starts with, ignoring width and case.
     fn token(&self, unit: &Unit, text: &str) -> i64 {
-        let mut prefix = CompactString::default();
-        if unit.kind == Kind::Han {
-            prefix.push(unit.first);
-        } else {
-            prefix.extend(folded(unit.text(text).chars().take(LONGEST_TOKEN)));
+        if unit.kind == Kind::Han && COMMON_HAN.contains(&unit.first) {
+            return self.common_han[unit.first as usize - *COMMON_HAN.start() as usize].into();
         }
+        let mut prefix: CompactString = match spelling(unit, text) {
+            "" => folded([unit.first].into_iter()).collect(),
+            spelling => folded(spelling.chars().take(LONGEST_TOKEN)).collect(),
+        };
         loop {
             if let Some(&id) = self.ids.get(&prefix) {
                 return id.into();
@@ -84,16 +90,26 @@ impl Vocabulary {
     }
 }
 
+/// What the encoder reads of a unit's text: a number from its first digit. Empty if it reads `first` instead.
+fn spelling<'a>(unit: &Unit, text: &'a str) -> &'a str {
+    match unit.kind {
+        Kind::Han | Kind::Markup | Kind::Symbol => "",
+        Kind::Number => unit.text(text).trim_start_matches(|c| !is_digit(c)),
+        Kind::Word => unit.text(text).trim_start_matches(|c: char| !c.is_alphanumeric()),
+        Kind::Link | Kind::Emoji | Kind::Punctuation => unit.text(text),
+    }
+}
+
 pub(crate) fn folded(characters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
     characters.map(narrow).flat_map(char::to_lowercase)
 }
 
 /// What a token loses of a unit: its class, its letter case and a number's form.
 fn shape(unit: &Unit, text: &str) -> i64 {
-    let written = unit.text(text);
+    let written = spelling(unit, text);
     match unit.kind {
         Kind::Han => 1,
-        Kind::Punctuation => 2,
+        Kind::Punctuation | Kind::Markup => 2,
         Kind::Symbol | Kind::Emoji => 3,
         Kind::Link => 4,
         Kind::Word if written.contains(is_digit) => 5,
@@ -102,7 +118,9 @@ fn shape(unit: &Unit, text: &str) -> i64 {
         Kind::Word => 7,
         Kind::Number if written.ends_with(['%', '％', '‰']) => 8,
         Kind::Number if written.contains([':', '：', '-', '/']) => 9,
-        Kind::Number if written.contains(['.', '．', ',']) => 10,
+        Kind::Number if written.contains(['.', '．', ',', '，']) => 10,
+        // An amount in financial numerals.
+        Kind::Number if written.is_empty() => 15,
         Kind::Number => 10 + written.chars().take(5).count() as i64,
     }
 }

@@ -1,15 +1,20 @@
 //! Classes of characters.
 
+use std::ops::RangeInclusive;
+
 use icu_properties::props::{ExtendedPictographic, GeneralCategory, GeneralCategoryGroup, Script};
 use icu_properties::{CodePointMapData, CodePointSetData};
+use unicode_normalization::char::decompose_compatible;
 
 fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
 /// The block that holds nearly all Chinese text, tested first because no table is needed.
+pub const COMMON_HAN: RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
+
 pub fn is_common_han(c: char) -> bool {
-    ('\u{4e00}'..='\u{9fff}').contains(&c)
+    COMMON_HAN.contains(&c)
 }
 
 pub fn is_han(c: char) -> bool {
@@ -48,18 +53,40 @@ pub fn is_decoration(c: char) -> bool {
     GeneralCategoryGroup::Mark.contains(category(c)) || ('\u{1f3fb}'..='\u{1f3ff}').contains(&c)
 }
 
-/// The half-width twin of a full-width character. Unlike NFKC, this maps one character to one.
+pub fn is_currency_sign(c: char) -> bool {
+    category(c) == GeneralCategory::CurrencySymbol
+}
+
+/// The usual form of a character: half-width for full-width, small and vertical forms, and the ideograph for the
+/// radicals and duplicates that text copied from a PDF has in its place. Unlike NFKC, this maps one character to one.
+#[inline]
 pub fn narrow(c: char) -> char {
     match c {
+        ..'‼' | '、'..'\u{f900}' => c,
         '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
-        '｡' => '。',
-        '､' => '、',
+        '‼' | '⁉' => '!',
+        '⁇' | '⁈' | '‽' => '?',
+        '⋯' | '︙' => '…',
+        '⺀'..='⻳' => RADICALS.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1),
+        '⼀'..='⿕' | '\u{f900}'..='\u{faff}' | '\u{2f800}'..='\u{2fa1f}' => sole_decomposition(c),
+        '︐'..='︘' | '︱'..='﹫' | '｡'..='､' | '￠'..='￦' => sole_decomposition(c),
         _ => c,
     }
 }
 
-/// Text for a line of a file or terminal: each run of white space, which includes escapes and direction marks,
-/// becomes one space. An emoji keeps its joiners.
-pub fn on_one_line(text: &str) -> String {
-    super::units::runs(text).map(|run| &text[run]).collect::<Vec<_>>().join(" ")
+fn sole_decomposition(c: char) -> char {
+    let (mut last, mut count) = (c, 0);
+    decompose_compatible(c, |part| (last, count) = (part, count + 1));
+    if count == 1 { last } else { c }
 }
+
+/// The supplementary radicals that are also words. Unlike the Kangxi radicals, nearly none has a decomposition.
+#[rustfmt::skip]
+const RADICALS: [(char, char); 43] = [
+    ('⺌', '小'), ('⺎', '兀'), ('⺒', '巳'), ('⺓', '幺'), ('⺝', '月'), ('⺟', '母'), ('⺠', '民'), ('⺶', '羊'),
+    ('⻁', '虎'), ('⻄', '西'), ('⻅', '见'), ('⻆', '角'), ('⻉', '贝'), ('⻋', '车'), ('⻑', '長'), ('⻓', '长'),
+    ('⻔', '门'), ('⻗', '雨'), ('⻘', '青'), ('⻙', '韦'), ('⻚', '页'), ('⻛', '风'), ('⻜', '飞'), ('⻝', '食'),
+    ('⻡', '首'), ('⻢', '马'), ('⻣', '骨'), ('⻤', '鬼'), ('⻥', '鱼'), ('⻦', '鸟'), ('⻧', '卤'), ('⻨', '麦'),
+    ('⻩', '黄'), ('⻪', '黾'), ('⻫', '斉'), ('⻬', '齐'), ('⻭', '歯'), ('⻮', '齿'), ('⻯', '竜'), ('⻰', '龙'),
+    ('⻱', '龜'), ('⻲', '亀'), ('⻳', '龟'),
+];

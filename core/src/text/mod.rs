@@ -1,10 +1,17 @@
 //! Text before any model sees it: characters, units and sentences.
 
 pub(crate) mod characters;
+mod clusters;
+mod links;
 pub(crate) mod lists;
+mod marks;
+mod markup;
+mod numbers;
 pub(crate) mod offsets;
 pub(crate) mod sentences;
+mod stops;
 pub(crate) mod units;
+mod words;
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::characters::{is_blank, on_one_line};
+use super::characters::{is_blank, narrow};
 use super::sentences;
 use super::units::{Kind, runs, units};
 use crate::testing::{awkward_text, seeded};
@@ -117,8 +117,83 @@ fn options_change_the_split() {
 }
 
 #[test]
-fn text_for_one_line_has_no_breaks_or_escapes() {
-    assert_eq!(on_one_line("a\r\n\tb\u{1b}[2J👨\u{200d}👧"), "a b [2J👨\u{200d}👧");
+fn a_sign_is_told_from_a_dash() {
+    for expected in [
+        "-3|是|负|数|，|环|比|+2.5%|，|误|差|±0.1|，|利|润|-7889.89|万|元",
+        "为|-80|亿|至|-83|亿|，|前|值| -50|（|－１２|）",
+        "3.6|亿|元|-|4.6|亿|元|，|5%|-|8%|，|1|+|1|，|7|日|-|13|日|，|80|--|90",
+        "钴|-|60|和|米|格|-|19",
+        "¥8600|、|US|$5|-|$10|、|-€3.5|、|￥１２|、|5|¥",
+    ] {
+        assert_units(expected);
+    }
+}
+
+#[test]
+fn a_full_width_comma_is_in_a_number_only_on_evidence() {
+    assert_units("共|2，450，300|，|约|5，300|万|，|125，000|人|，|3，200.5|米");
+    assert_units("高|175|，|130|斤|，|100|，|200|，|300|和|10:46|，|340|余|人|，|0|，|257|元");
+    assert_units("1.5|,|200");
+}
+
+#[test]
+fn han_numerals_are_read_in_their_other_spellings() {
+    assert_units("借|陆万伍仟|元|，|壹佰零捌|号|，|拾万|元|，|貳拾參萬|圓");
+    assert_units("大|陆|亿|万|富|翁|收|拾|队|伍|听|伍|佰|的|歌");
+    let read = |text: &str| units(text).iter().map(|unit| unit.first).collect::<String>();
+    assert_eq!(read("二O二o年、一九九Ｏ年、一O型"), "二〇二〇年、一九九〇年、一O型");
+    assert_units("二|OO|八|年");
+}
+
+#[test]
+fn variant_characters_are_read_as_the_usual_ones() {
+    let read = |text: &str| text.chars().map(narrow).collect::<String>();
+    assert_eq!(read("\u{2f08}\u{2ea0}\u{2ed4}\u{2f1d}\u{f967}\u{2f800}﹐﹙︒｢Ａ①é"), "人民门口不丽,(。「A①é");
+}
+
+#[test]
+fn names_and_codes_keep_their_dots() {
+    assert_units("用|VB.NET|调|Console.WriteLine|和|System.Text|库|，|读|Ph.D.|学|位");
+    assert_units("(|000001.SZ|)|(|00700.HK|)|(|TSLA.O|)|2023|.|AI|元|年");
+    assert_units("Beijing|.|Then| Paris|.|I| left");
+}
+
+#[test]
+fn html_is_in_units_of_its_own() {
+    assert_units("<p>|&ldquo;|ok|&rdquo;|&nbsp;|AT&amp;T|&#39;|<br/>|</P>|List|<|String|>|A&B|;");
+    assert_units("&quot;|http://a.cn/?a=1&amp;b=2|&quot;");
+    assert_eq!(units("&#x4e2d;&lt;").iter().map(|unit| unit.first).collect::<String>(), "中<");
+}
+
+#[test]
+fn markup_and_notes_stay_with_their_sentence() {
+    assert_sentences("**别动！**|他停下了。|**然后**走了。|*好吗？*|3*4是12。|*注*：完。|#下雪了！#|真美");
+    assert_sentences("<h1>标题</h1>|<p><b>好。</b></p>|<p>甲<br>|乙。<sup>[3]</sup>|丙。|<b>丁</b></p>");
+    assert_sentences("他说：&ldquo;走吧。别等了。&rdquo;|我们走了。");
+    assert_sentences("始于唐。[1][2-4]|盛于宋。[注1]|衰于元。²|亡于明。【5】|见[6]。|[详情](a.html)在此。");
+    assert_sentences("太好吃了![馋嘴][doge]|下次再来。 [哈哈]");
+    assert_sentences("[目的]观察疗效。|[方法]随机分组。");
+}
+
+#[test]
+fn marks_in_code_end_nothing() {
+    assert_sentences("当a!=b或 !done 时退出。|写成 x > 0 ? x : -x 或 a ?? b 即可。|打开list.php?id=3看看。");
+    assert_sentences(
+        "调用println!(x)和user?.name还有open().read()吧。|用`好吗? 好!`试试。|首行是#!/bin/sh。|![图](a.png)在此。",
+    );
+    assert_sentences("你用iPhone?|我不用!|OK!|Really?| Yes!!|好 ?|好");
+}
+
+#[test]
+fn other_forms_of_stops_end_sentences() {
+    assert_sentences("好嗎﹖|好﹗|真的⁈|走‼|快⁉\u{fe0f}|完︒|他等了很久很久⋯⋯|天亮了");
+    assert_sentences("‼\u{fe0f}注意安全");
+}
+
+#[test]
+fn a_headline_is_a_sentence_and_a_tag_is_not() {
+    assert_sentences("【央行今日开展逆回购操作】|央行发布公告。|【快讯】【甲：盈利】|甲公司称。");
+    assert_sentences("【公告】明天停水。|请看【关于明天上午停水的通知】一文。|【关于明天上午停水的通知】的附件");
 }
 
 proptest! {
