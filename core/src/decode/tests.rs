@@ -87,6 +87,13 @@ fn check_spans(scores: SpanScores, rules: &[Rule]) {
     assert_eq!(total(&found), highest);
 }
 
+/// A CRF of two roles, of which the first `numbered` may not come twice.
+fn crf(transitions: &[f32], numbered: usize) -> Crf {
+    let [first, second] = [["ARGM-TMP", "C-A1"], ["A0", "A0-PSR"], ["A0", "ARG1"]][numbered];
+    let labels = ["O".into(), format!("B-{first}"), format!("I-{first}"), format!("B-{second}"), format!("I-{second}")];
+    Crf::new(transitions, &labels.map(Into::into))
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
@@ -143,10 +150,15 @@ proptest! {
         let rules: Vec<_> = rules.iter().map(|&rule| choices[rule]).collect();
         check_spans(SpanScores { scores: &scores, has_outside: true, kinds: 2 }, &rules);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn roles_are_the_best_legal_ones(
         words in 1_usize..6, at in 0_usize..5, emissions in scores(25), learned in scores(25), spread in 0_i32..4,
+        numbered in 0_usize..3,
     ) {
         let transitions: Vec<_> = learned.iter().map(|score| score / 2_f32.powi(spread)).collect();
         let (predicate, emissions) = (at % words, &emissions[..5 * words]);
@@ -156,11 +168,12 @@ proptest! {
         };
         let is_legal = |tags: &Vec<usize>| {
             let continues = |at: usize| at > 0 && (tags[at - 1] == tags[at] || tags[at - 1] + 1 == tags[at]);
-            tags[predicate] == 0 && (0..words).all(|at| tags[at] != 2 && tags[at] != 4 || continues(at))
+            let is_once = |role: usize| tags.iter().filter(|&&tag| tag == 2 * role + 1).count() <= 1;
+            tags[predicate] == 0 && (0..numbered).all(is_once) && (0..words).all(|at| tags[at] != 2 && tags[at] != 4 || continues(at))
         };
         let highest = sequences(words, 5).filter(is_legal).map(|tags| total(&tags)).fold(f32::MIN, f32::max);
         let mut found = vec![0; words];
-        for (span, role) in Crf::new(&transitions, 5).best_arguments(emissions, predicate) {
+        for (span, role) in crf(&transitions, numbered).best_arguments(emissions, predicate) {
             found[span.clone()].fill(2 * role + 2);
             found[span.start] = 2 * role + 1;
         }
@@ -175,5 +188,5 @@ fn scores_that_are_not_numbers_still_give_well_formed_results() {
     assert!(is_projective_tree(&best_tree(Arcs { scores: &scores, stride: 8, words: 7 })));
     let words = best_spans(SpanScores { scores: &scores, has_outside: false, kinds: 1 }, &[Rule::Free; 9]);
     assert_eq!(words.iter().map(|(span, _)| span.len()).sum::<usize>(), 9);
-    assert!(Crf::new(&scores[..25], 5).best_arguments(&scores[..20], 1).is_empty());
+    assert!(crf(&scores[..25], 2).best_arguments(&scores[..20], 1).is_empty());
 }

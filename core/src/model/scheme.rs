@@ -66,7 +66,7 @@ impl Scheme {
             Head { name: name.clone(), labels, root }
         };
         let heads: BTreeMap<_, _> = listing.heads.iter().map(|(&task, name)| (task, head(name))).collect();
-        let crf = heads.get(&Task::Srl).map(|head| network.transitions(head).map(|t| Crf::new(&t, head.labels.len())));
+        let crf = heads.get(&Task::Srl).map(|head| network.transitions(head).map(|t| Crf::new(&t, &head.labels)));
         Ok(Self {
             name: name.clone(),
             link_tag: listing.link_tag.clone(),
