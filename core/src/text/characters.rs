@@ -18,7 +18,7 @@ pub fn is_common_han(c: char) -> bool {
 }
 
 pub fn is_han(c: char) -> bool {
-    is_common_han(c) || CodePointMapData::<Script>::new().get(c) == Script::Han
+    is_common_han(c) || !c.is_ascii() && CodePointMapData::<Script>::new().get(c) == Script::Han
 }
 
 /// White space, control and format characters: what lies between words.
@@ -45,7 +45,9 @@ pub fn is_punctuation(c: char) -> bool {
 }
 
 pub fn is_pictograph(c: char) -> bool {
-    CodePointSetData::new::<ExtendedPictographic>().contains(c) || ('\u{1f1e6}'..='\u{1f1ff}').contains(&c)
+    !c.is_ascii()
+        && !('\u{3300}'..='\u{ffff}').contains(&c)
+        && (CodePointSetData::new::<ExtendedPictographic>().contains(c) || ('\u{1f1e6}'..='\u{1f1ff}').contains(&c))
 }
 
 /// A mark, variation selector or skin tone: a character that decorates the one before.

@@ -48,8 +48,11 @@ pub fn pairings(units: &[Unit]) -> Vec<Pairing> {
             open.push((at, closer));
         } else if matches!(unit.first, '*' | '_' | '#') {
             let mark = (unit.first, unit.end() - unit.start());
-            // In `3*4` and `# 标题` it opens nothing.
-            let opens = units.get(at + 1).is_some_and(|next| unit.touches(next) && next.first != unit.first)
+            // In `3*4`, `*ST康美` and `# 标题` it opens nothing.
+            let is_stock =
+                || units[at + 1..].first().is_some_and(|next| next.first == 'S' && next.end() - next.start() == 2);
+            let opens = !is_stock()
+                && units.get(at + 1).is_some_and(|next| unit.touches(next) && next.first != unit.first)
                 && !(at > 0 && units[at - 1].touches(unit) && units[at - 1].kind == Kind::Number);
             if let Some(depth) = emphases.iter().position(|&earlier| earlier == mark) {
                 pairings[at] = Pairing::ClosesEmphasis;

@@ -273,7 +273,9 @@ impl<'a> Paragraph<'a> {
     fn note_end(&self, at: usize) -> Option<usize> {
         const LONGEST_NOTE: usize = 7;
         const LONGEST_EMOTICON: usize = 4;
-        let closer = self.closer(at).filter(|&closer| closer - at <= LONGEST_NOTE + 1 && !self.opens_link(at))?;
+        let closer = self
+            .closer(at)
+            .filter(|&closer| (2..=LONGEST_NOTE + 1).contains(&(closer - at)) && !self.opens_link(at))?;
         let inside = &self.units[at + 1..closer];
         let is_citation = inside.iter().all(|unit| unit.kind == Kind::Number || ",-–~、^注註".contains(unit.first));
         let is_emoticon = self.units[at].first == '[' && inside.len() <= LONGEST_EMOTICON;

@@ -168,6 +168,7 @@ fn html_is_in_units_of_its_own() {
 #[test]
 fn markup_and_notes_stay_with_their_sentence() {
     assert_sentences("**别动！**|他停下了。|**然后**走了。|*好吗？*|3*4是12。|*注*：完。|#下雪了！#|真美");
+    assert_sentences("*ST甲扭亏。|*ST乙停牌。");
     assert_sentences("<h1>标题</h1>|<p><b>好。</b></p>|<p>甲<br>|乙。<sup>[3]</sup>|丙。|<b>丁</b></p>");
     assert_sentences("他说：&ldquo;走吧。别等了。&rdquo;|我们走了。");
     assert_sentences("始于唐。[1][2-4]|盛于宋。[注1]|衰于元。²|亡于明。【5】|见[6]。|[详情](a.html)在此。");

@@ -113,8 +113,13 @@ pub fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The length up to the next white space. The joiners and tag characters inside an emoji are not white space.
 fn run_length(text: &str) -> usize {
-    let mut in_emoji = false;
-    for (at, c) in text.char_indices() {
+    let (mut in_emoji, mut at) = (false, 0);
+    loop {
+        // The bytes that start U+4000 to U+9FFF, which hold no white space or emoji. Skipping them needs no decoding.
+        while let Some(0xe4..=0xe9) = text.as_bytes().get(at) {
+            (in_emoji, at) = (false, at + 3);
+        }
+        let Some(c) = text[at..].chars().next() else { return at };
         let is_emoji_glue = in_emoji
             && match c {
                 '\u{200d}' => text[at + c.len_utf8()..].starts_with(is_pictograph),
@@ -124,17 +129,17 @@ fn run_length(text: &str) -> usize {
             if is_blank(c) {
                 return at;
             }
-            in_emoji = !is_common_han(c) && (is_pictograph(c) || in_emoji && is_decoration(c));
+            in_emoji = !is_plain(c) && (is_pictograph(c) || in_emoji && is_decoration(c));
         }
+        at += c.len_utf8();
     }
-    text.len()
 }
 
 /// The length, kind and `first` of the unit that opens `run` with the character `written`, after the text `before`.
 fn leading_unit(before: &str, run: &str, written: char) -> (usize, Kind, char) {
     let (first, cluster) = (narrow(written), cluster_end(run, 0));
     let with_last_cluster = |length: usize| cluster_end(run, length - 1);
-    let (length, kind) = if matches!(written, '，' | '、' | '“' | '”' | '：') {
+    let (length, kind) = if matches!(written, '，' | '、' | '“' | '”' | '：' | '（' | '）') {
         (cluster, Kind::Punctuation)
     } else if is_han(written) {
         let amount = numbers::financial_digit(written).and_then(|digit| Some((numbers::financial_length(run)?, digit)));

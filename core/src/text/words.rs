@@ -57,6 +57,7 @@ fn is_name(part: &str, rest: &str) -> bool {
             && (after.starts_with(is_han) || after.strip_prefix('.').is_some_and(|a| a.starts_with(is_letter)));
     match next.chars().count() {
         1 => is_capitalised && (!part.contains(char::is_lowercase) || !matches!(next, "I" | "A")),
-        _ => goes_on || next.chars().skip(1).any(char::is_uppercase),
+        // A short part in lower case is a measure, as in `50 nm.SEM`.
+        _ => goes_on || (is_capitalised || part.len() > 2) && next.chars().skip(1).any(char::is_uppercase),
     }
 }
