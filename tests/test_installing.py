@@ -1,4 +1,4 @@
-"""Programs built outside the checkout, and how they find libtorch."""
+"""Programs built outside the checkout."""
 
 import os
 import shutil
@@ -52,15 +52,14 @@ def test_pkg_config(prefix, tmp_path, expected):
 
 
 @pytest.mark.parametrize("language", ["c", "java"])
-def test_a_moved_bundle_uses_only_its_own_libtorch(language, bundle, expected):
+def test_a_moved_bundle_needs_neither_python_nor_torch(language, bundle, expected):
     class_path = builds.java_programs().replace(str(builds.jar()), str(bundle / "lib" / "nltp.jar"))
     command = [bundle / "bin" / "analyze"] if language == "c" else [shutil.which("java"), "-cp", class_path, "Analyze"]
     # No Python, and no home to write to. The loader reports every library that it starts.
     environment = {"LD_DEBUG": "files", "HOME": os.devnull}
     done = subprocess.run(command, input=ORDINARY, capture_output=True, encoding="utf-8", env=environment)
     assert done.stdout == expected
-    assert f"calling init: {bundle}/libtorch/lib/libtorch_cpu.so" in done.stderr
-    assert str(builds.TORCH.resolve()) not in done.stderr
+    assert "calling init" in done.stderr and "torch" not in done.stderr
 
 
 def test_the_wrong_libtorch_version_is_named(tmp_path):
@@ -68,4 +67,4 @@ def test_the_wrong_libtorch_version_is_named(tmp_path):
     (tmp_path / "lib" / "libtorch_cpu.so").touch()
     (tmp_path / "build-version").write_text("2.4.1+cpu\n")
     with pytest.raises(RuntimeError, match="has version 2.4"):
-        run(builds.rust() / "examples" / "analyze", input="", env={"LIBTORCH": str(tmp_path)})
+        run(builds.rust() / "examples" / "analyze", input="", env={"LIBTORCH": str(tmp_path), "NLTP_KERNELS": "off"})

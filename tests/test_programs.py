@@ -68,10 +68,10 @@ def test_analyze_stops_at_bytes_that_are_not_utf8(language):
 
 @pytest.mark.parametrize("language", ANALYZE)
 def test_a_missing_libtorch_is_explained(language, tmp_path):
-    done = analyze(language, b"", LIBTORCH=str(tmp_path))
+    done = analyze(language, b"", LIBTORCH=str(tmp_path), NLTP_KERNELS="off")
     assert done.returncode == 1
     assert f"{tmp_path.resolve()}: has no lib" in done.stderr.decode()
-    assert "pip install 'torch==" in done.stderr.decode()
+    assert "pip install 'torch>=" in done.stderr.decode()
 
 
 def test_the_float_path_agrees_across_languages_and_with_int8(ltp):

@@ -19,6 +19,12 @@ pub enum Error {
     DamagedModel { path: PathBuf, cause: String },
     #[error("the model at {} has format {found}, which is newer than this nltp's {supported}: upgrade nltp", path.display())]
     NewerModel { path: PathBuf, found: u64, supported: u64 },
+    #[error("the model at {} has architecture revision {found}, which this nltp cannot run: upgrade nltp", path.display())]
+    NewerArchitecture { path: PathBuf, found: u64 },
+    #[error(
+        "{name:?} names both one of nltp's models and a model folder here: write \"./{name}\" for the folder, or \"builtin:{name}\" for nltp's own"
+    )]
+    AmbiguousModel { name: String },
     #[error("the model has no scheme {scheme:?}; it has {}", known.join(", "))]
     UnknownScheme { scheme: String, known: Vec<String> },
     #[error("unknown task {0:?}: choose among seg, pos, ner, dep, sdp and srl")]
@@ -28,7 +34,7 @@ pub enum Error {
     #[error("unknown device {0:?}: choose auto, cpu, cuda or cuda:N")]
     UnknownDevice(String),
     #[error(
-        "cuda:{index} was asked for, but libtorch finds {found} CUDA GPUs: check the NVIDIA driver and that torch is a CUDA build, or use the device \"cpu\""
+        "cuda:{index} was asked for, but nltp finds {found} CUDA GPUs: check the NVIDIA driver with nvidia-smi, or use the device \"cpu\""
     )]
     NoSuchGpu { index: usize, found: usize },
     #[error("{name} must be {allowed}, not {value}")]
@@ -81,7 +87,9 @@ impl Error {
             Self::ModelNotFound { .. } => ErrorKind::NotFound,
             Self::Io { source, .. } if source.kind() == io::ErrorKind::NotFound => ErrorKind::NotFound,
             Self::Io { .. } => ErrorKind::Io,
-            Self::DamagedModel { .. } | Self::NewerModel { .. } => ErrorKind::InvalidModel,
+            Self::DamagedModel { .. } | Self::NewerModel { .. } | Self::NewerArchitecture { .. } => {
+                ErrorKind::InvalidModel
+            }
             Self::NoSuchGpu { .. } | Self::Libtorch(_) | Self::OutOfMemory(_) | Self::Engine(_) => ErrorKind::Runtime,
             Self::Interrupted => ErrorKind::Interrupted,
             _ => ErrorKind::InvalidInput,

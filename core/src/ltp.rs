@@ -5,13 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::{fmt, fs};
 
-use nltp_torch::Runtime;
-
 use crate::analysis::{self, Assembly, Batch, Part, Piece};
 use crate::decode::spans::PLACES;
 use crate::dictionary::Dictionary;
 use crate::dictionary::file::{self, KnownLabels};
-use crate::model::files::{ModelFiles, damaged};
+use crate::model::files::ModelFiles;
 use crate::model::manifest::Manifest;
 use crate::model::network::Network;
 use crate::model::scheme::Scheme;
@@ -49,19 +47,16 @@ impl Ltp {
         Self::with_options(&Options::default())
     }
 
-    /// Opens a model. Its TorchScript file is a program: open only models that you trust.
+    /// Opens a model. On a GPU its TorchScript file runs as a program: there, open only models that you trust.
     pub fn with_options(options: &Options) -> Result<Self> {
         let files = ModelFiles::read(&options.model)?;
         let manifest = files.manifest(&options.model)?;
-        let runtime = Runtime::get(options.libtorch.as_deref())?;
-        let workers = Workers::new(runtime, options.threads)?;
-        let model = workers.run(|| {
-            let network = Network::load(runtime, files.network, options.device).map_err(|error| match error {
-                Error::Engine(cause) => damaged(&options.model, format!("libtorch cannot load it: {cause}")),
-                other => other,
-            })?;
-            Ok(Model { scheme: Scheme::new(&options.scheme, &manifest, &network)?, manifest, network })
-        })?;
+        let listing = manifest.scheme(&options.scheme)?;
+        let mut workers = Workers::new(options.threads)?;
+        let network = Network::load(&files.network, &manifest, listing.1, options, workers)?;
+        workers.callers_may_work = network.is_native();
+        let scheme = workers.run(|| Scheme::new(listing, &manifest, &network))?;
+        let model = Model { manifest, network, scheme };
         Ok(Self { model: Arc::new(model), workers, dictionary: RwLock::default() })
     }
 
@@ -163,7 +158,7 @@ impl Ltp {
         let (window, split) = (self.model.manifest.window, request.split);
         let stopped = AtomicBool::new(false);
         let prepare = |parts: Vec<Part>| {
-            let _no_fork = nltp_torch::hold_off_fork();
+            let _no_fork = nltp_host::hold_off_fork();
             let dictionary = self.dictionary.read().unwrap_or_else(PoisonError::into_inner);
             let mut pieces = Vec::new();
             for part in parts {
@@ -180,7 +175,9 @@ impl Ltp {
             stopped.store(is_interrupted, Ordering::Relaxed);
             is_interrupted
         };
-        Ok(self.workers.map(jobs, Some(&interrupted), prepare)?.into_iter().flatten().collect())
+        // One long line may take seconds, and the caller must stay free to interrupt it.
+        let workers = Workers { callers_may_work: false, ..self.workers };
+        Ok(workers.map(jobs, Some(&interrupted), prepare)?.into_iter().flatten().collect())
     }
 
     pub(crate) fn pieces_of_words<W: AsRef<str>>(
@@ -238,12 +235,12 @@ impl Ltp {
 
     /// Every entry, half-width and in no order.
     pub fn entries(&self) -> Vec<Entry> {
-        let _no_fork = nltp_torch::hold_off_fork();
+        let _no_fork = nltp_host::hold_off_fork();
         self.dictionary.read().unwrap_or_else(PoisonError::into_inner).entries()
     }
 
     fn change_dictionary<R>(&self, change: impl FnOnce(&mut Dictionary) -> R) -> R {
-        let _no_fork = nltp_torch::hold_off_fork();
+        let _no_fork = nltp_host::hold_off_fork();
         change(&mut self.dictionary.write().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -106,7 +106,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { model: "small".into(), scheme: "ltp".into(), device: Device::Auto, threads: None, libtorch: None }
+        Self {
+            model: crate::DEFAULT_MODEL.into(),
+            scheme: "ltp".into(),
+            device: Device::Auto,
+            threads: None,
+            libtorch: None,
+        }
     }
 }
 

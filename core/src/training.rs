@@ -1,7 +1,13 @@
 //! What training shares with inference, so that the two cannot drift apart.
 
-pub use crate::model::files::{MANIFEST_FILE, ModelFiles, NETWORK_FILE};
-pub use crate::model::network::precision;
+use std::path::Path;
+
+pub use nltp_engine::{Element, Matrix, Tensor};
+
+use crate::model::files::damaged_network;
+pub use crate::model::files::{ModelFiles, sealed_manifest};
+pub use crate::model::manifest::{MANIFEST_FILE, NETWORK_FILE};
+pub use crate::model::native::Native;
 pub use crate::model::vocabulary::{SHAPES, Vocabulary};
 use crate::text::offsets::{OffsetUnit, Offsets};
 use crate::text::units::units;
@@ -29,4 +35,14 @@ pub fn features(vocabulary: &Vocabulary, text: &str) -> Features {
     vocabulary.push_rows(units.iter(), text, &mut tokens, &mut shapes);
     let offsets = Offsets::new(text, OffsetUnit::CodePoint);
     Features { tokens, shapes, starts: units.iter().map(|unit| offsets.get(text, unit.start())).collect() }
+}
+
+/// Every tensor of an exported model, by its path.
+pub fn tensors(model: &Path) -> crate::Result<Vec<(String, Tensor)>> {
+    let files = ModelFiles::read(model)?;
+    let read = || {
+        let archive = nltp_engine::Archive::open(&files.network)?;
+        archive.tensors().map(|found| found.map(|(path, tensor)| (path.to_owned(), tensor))).collect::<Result<_, _>>()
+    };
+    read().map_err(|cause| damaged_network(model, &cause))
 }

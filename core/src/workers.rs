@@ -1,7 +1,5 @@
-//! The threads that do all the work, each with single-threaded operators. Callers' threads never enter libtorch, so
-//! their settings stay as they are.
+//! The threads that share a call's work.
 
-use std::hint::black_box;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -9,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use nltp_torch::{Runtime, hold_off_fork};
+use nltp_host::hold_off_fork;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, Result};
@@ -19,19 +17,21 @@ const POLLING_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy)]
 pub struct Workers {
-    runtime: &'static Runtime,
     pub threads: usize,
+    /// Whether a lone job is done on the calling thread, which saves two wake-ups. Not so with libtorch, which would
+    /// change that thread's settings.
+    pub callers_may_work: bool,
 }
 
 impl Workers {
-    pub fn new(runtime: &'static Runtime, threads: Option<usize>) -> Result<Self> {
+    pub fn new(threads: Option<usize>) -> Result<Self> {
         // `available_parallelism` heeds a container's CPU quota and the affinity mask.
         let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
         if !(1..=MOST_THREADS).contains(&threads) {
             let allowed = format!("between 1 and {MOST_THREADS}");
             return Err(Error::InvalidOption { name: "threads", allowed, value: threads.to_string() });
         }
-        Ok(Self { runtime, threads })
+        Ok(Self { threads, callers_may_work: false })
     }
 
     /// Models share a pool of each size. Threads do not survive `fork`, so a child process starts its own.
@@ -48,19 +48,15 @@ impl Workers {
             .num_threads(self.threads)
             .thread_name(|index| format!("nltp-{index}"))
             .stack_size(8 << 20)
-            .start_handler(move |_| self.runtime.confine_to_this_thread())
             .build()
             .map_err(|error| Error::Engine(format!("cannot start {} threads: {error}", self.threads)))?;
-        // Once glibc has seen a block this large freed, it keeps such memory for reuse. Until then it returns each
-        // batch's tensors to the kernel, and the next batch spends a tenth of its time on page faults.
-        drop(black_box(Vec::<u8>::with_capacity(12 << 20)));
         let pool = Box::leak(Box::new(pool));
         pools.push((process, pool));
         Ok(pool)
     }
 
     pub fn run<R: Send>(self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-        self.pool()?.install(|| without_panic(work))
+        if self.callers_may_work { without_panic(work) } else { self.pool()?.install(|| without_panic(work)) }
     }
 
     /// Does `work` on each job, and returns the results in order. Only a few jobs are queued at a time, so that
@@ -71,6 +67,9 @@ impl Workers {
         interrupted: Option<&dyn Fn() -> bool>,
         work: impl Fn(J) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
+        if self.callers_may_work && jobs.len() <= 1 {
+            return jobs.into_iter().map(|job| without_panic(|| work(job))).collect();
+        }
         let mut results: Vec<Option<R>> = jobs.iter().map(|_| None).collect();
         let (sender, receiver) = channel();
         let mut polled = Instant::now();

@@ -21,10 +21,6 @@
 #include <malloc.h>
 #endif
 
-#ifdef NLTP_KERNELS
-#include "kernels/kernels.h"
-#endif
-
 #define NLTP_SHIM extern "C" C10_EXPORT
 
 struct Indices {
@@ -53,7 +49,7 @@ auto guarded(Work work) noexcept -> decltype(work()) {
     last_error = "an unknown error in libtorch";
   }
   // The interpreter rethrows every error as one type, so only the text tells.
-  ran_out_of_memory = last_error.find("out of memory") != std::string::npos;
+  ran_out_of_memory = last_error.contains("out of memory");
   return {};
 }
 
@@ -90,14 +86,8 @@ NLTP_SHIM torch::jit::Module* nltp_shim_load(const char* bytes, size_t size, con
   });
 }
 
-// Calls a new script's `prepare`. `uses_kernels` asks for the CPU kernels, and then tells whether they are in use.
-NLTP_SHIM bool nltp_shim_prepare(torch::jit::Module* module, const char* precision, bool* uses_kernels) {
+NLTP_SHIM bool nltp_shim_prepare_as(torch::jit::Module* module, const char* precision) {
   return guarded([&] {
-#ifdef NLTP_KERNELS
-    *uses_kernels = *uses_kernels && nltp::substitute_kernels(*module);
-#else
-    *uses_kernels = false;
-#endif
     module->get_method("prepare")({std::string(precision)});
 #ifdef __GLIBC__
     malloc_trim(0);  // the weights as they were saved have left holes in the heap

@@ -2,9 +2,27 @@
 
 #![no_std]
 
-/// The default model's manifest.
-pub static SMALL_MANIFEST: &str = include_str!("../small/manifest.json");
-/// The default model's TorchScript file.
-pub static SMALL_NETWORK: &[u8] = include_bytes!("../small/network.pt");
+/// A model that is inside every package.
+pub struct Files {
+    /// What users call it.
+    pub name: &'static str,
+    /// Its manifest.
+    pub manifest: &'static str,
+    /// Its TorchScript file.
+    pub network: &'static [u8],
+}
+
+macro_rules! files {
+    ($name:literal) => {
+        Files {
+            name: $name,
+            manifest: include_str!(concat!("../", $name, "/manifest.json")),
+            network: include_bytes!(concat!("../", $name, "/network.pt")),
+        }
+    };
+}
+
+/// The models that need no folder.
+pub static BUILT_IN: &[Files] = &[files!("small")];
 /// The LoRA weights and heads from which `base` is built.
 pub static BASE_ADAPTER: &[u8] = include_bytes!("../base/adapter.safetensors");

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any, Self, final
 
 __all__ = [
+    "DEFAULT_MODEL",
     "LONGEST_TEXT",
     "SHAPES",
-    "TASKS",
     "STREAM_BYTES_PER_WORKER",
+    "TASKS",
     "VERSION",
     "Document",
     "Edge",
@@ -15,20 +16,23 @@ __all__ = [
     "Frame",
     "Hidden",
     "ModelError",
+    "Network",
     "Sentence",
     "Span",
+    "Vectors",
     "Vocabulary",
     "Word",
     "Writer",
     "base_adapter",
     "cache_folder",
+    "check_model_name",
     "fold",
     "json_bytes",
     "length_fault",
     "model_files",
-    "precision",
     "seal",
     "sentence_spans",
+    "tensors",
     "with_drawing_code",
 ]
 
@@ -37,6 +41,7 @@ _Entry = tuple[str, str | None, str | None]
 _Batch = Iterable[str] | Iterable[Iterable[str]]
 
 VERSION: str
+DEFAULT_MODEL: str
 SHAPES: int
 TASKS: list[str]
 LONGEST_TEXT: int
@@ -170,6 +175,18 @@ class Vocabulary:
     def __new__(cls, json: str) -> Self: ...
     def features(self, text: str) -> tuple[list[int], list[int], list[int]]: ...
 
+@final
+class Vectors:
+    def floats(self) -> bytearray: ...
+
+@final
+class Network:
+    def __new__(cls, model: _Path, with_heads: bool) -> Self: ...
+    def encode(self, tokens: list[int], shapes: list[int], lengths: list[int]) -> Vectors: ...
+    def scores(
+        self, head: str, vectors: Vectors, rows: list[int], lengths: list[int], pairs: list[list[int]]
+    ) -> list[bytearray]: ...
+
 def sentence_spans(
     text: str, max_length: int | None, hard_wrapped: bool, switches: list[bool]
 ) -> list[tuple[int, int]]: ...
@@ -180,5 +197,6 @@ def with_drawing_code(template: str) -> str: ...
 def base_adapter() -> bytes: ...
 def fold(text: str) -> str: ...
 def model_files(model: _Path) -> tuple[str, bytes]: ...
-def precision(is_on_gpu: bool) -> str: ...
+def tensors(model: _Path) -> list[tuple[str, str, list[int], bytearray]]: ...
+def check_model_name(name: str) -> None: ...
 def seal(manifest: str, network: bytes) -> list[tuple[str, bytes]]: ...

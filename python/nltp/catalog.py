@@ -23,9 +23,13 @@ def installed_torch() -> Path | None:
 
 def locate(model: StrPath, cache_dir: StrPath | None = None, offline: bool = False) -> Path:
     """A name, which only a `str` can be, or a folder. `base` is built if this is its first use."""
-    name = _NAMES.get(model.partition("@")[0].lower().removeprefix("ltp/")) if isinstance(model, str) else None
-    if name == "small":
-        return Path("small")
+    name = None
+    if isinstance(model, str):
+        name = _NAMES.get(model.partition("@")[0].lower().removeprefix("ltp/").removeprefix("builtin:"))
+        if name:
+            _native.check_model_name(model)
+    if name and name != "base":
+        return Path(f"builtin:{name}")
     if name != "base":
         return _own_folder(Path(model).expanduser().absolute())
     cache = cache_dir or _native.cache_folder()

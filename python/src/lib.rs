@@ -52,6 +52,11 @@ fn cache_folder() -> Option<PathBuf> {
 }
 
 #[pyfunction]
+fn check_model_name(name: &str) -> PyResult<()> {
+    nltp_core::check_model_name(name).map_err(raised)
+}
+
+#[pyfunction]
 fn with_drawing_code(template: &str) -> String {
     nltp_core::with_drawing_code(template)
 }
@@ -69,12 +74,14 @@ mod _native {
     #[pymodule_export]
     use super::formats::{Writer, json_bytes};
     #[pymodule_export]
-    use super::training::{Vocabulary, base_adapter, fold, model_files, precision, seal};
+    use super::training::{Network, Vectors, Vocabulary, base_adapter, fold, model_files, seal, tensors};
     #[pymodule_export]
-    use super::{cache_folder, length_fault, sentence_spans, with_drawing_code};
+    use super::{cache_folder, check_model_name, length_fault, sentence_spans, with_drawing_code};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_MODEL: &str = nltp_core::DEFAULT_MODEL;
     #[pymodule_export]
     const SHAPES: usize = nltp_core::training::SHAPES;
     #[pymodule_export]

@@ -192,7 +192,7 @@ def test_schemes_have_their_own_conventions_and_tasks():
     [
         ({"scheme": "ctb"}, ValueError, 'no scheme "ctb"; it has ltp, pku, ud'),
         ({"device": "tpu"}, ValueError, 'unknown device "tpu"'),
-        ({"device": "cuda:99"}, RuntimeError, "cuda:99 was asked for, but libtorch finds"),
+        ({"device": "cuda:99"}, RuntimeError, "cuda:99 was asked for, but nltp finds"),
         ({"threads": 0}, ValueError, "threads must be"),
         ({"threads": 10**6}, ValueError, "threads must be"),
         ({"sheme": "ud"}, TypeError, "'sheme'"),

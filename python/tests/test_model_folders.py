@@ -54,7 +54,7 @@ def test_a_newer_format_names_both_versions(model_folder):
 
 def test_a_sealed_file_that_is_no_script_is_an_error(model_folder):
     write_sealed(model_folder, _native.model_files("small")[0], b"not a script")
-    with pytest.raises(ModelError, match="libtorch cannot load it"):
+    with pytest.raises(ModelError, match="is damaged: network.pt: it is not a TorchScript file"):
         LTP(model_folder)
 
 

@@ -32,18 +32,6 @@ def test_inference_imports_neither_torch_nor_transformers():
     assert run(program) == "set()"
 
 
-@pytest.mark.parametrize("first", ["pass", "nltp.LTP().analyze(SAMPLES)"])
-def test_the_hosts_torch_keeps_its_settings(first):
-    program = f"""
-        {first}
-        import torch
-        torch.set_num_threads(3)
-        nltp.LTP(threads=4).analyze(SAMPLES * 9)
-        print(torch.get_num_threads(), torch.is_grad_enabled(), torch.ones(2, 2).mm(torch.ones(2, 2)).sum().item())
-    """
-    assert run(program) == "3 True 8.0"
-
-
 @posix
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_children_get_the_same_results_even_while_the_parent_is_busy(method):
@@ -101,10 +89,7 @@ def test_the_default_thread_count_follows_the_cpus_that_may_be_used():
     "environment",
     [
         {"NLTP_PRECISION": "float"},
-        {"NLTP_PRECISION": "half"},
-        {"NLTP_KERNELS": "off"},
-        {"NLTP_KERNELS": "off", "ONEDNN_MAX_CPU_ISA": "AVX2"},
-        {"ATEN_CPU_CAPABILITY": "avx2", "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2", "ONEDNN_MAX_CPU_ISA": "AVX2"},
+        {"NLTP_CPU": "portable"},
     ],
     ids=str,
 )

@@ -7,14 +7,14 @@ use super::pieces::{Piece, Words};
 use crate::decode::spans::{PLACES, Rule, SpanScores, best_spans};
 use crate::dictionary::choice::choose;
 use crate::dictionary::{Labels, Match};
-use crate::model::network::{Network, Selection, Vectors, push_length};
+use crate::model::manifest::FRAME_ROWS;
+use crate::model::network::{Network, Vectors};
 use crate::model::scheme::Head;
+use crate::model::selection::Selection;
 use crate::model::vocabulary::Vocabulary;
 use crate::text::units::{Kind, Unit};
 use crate::{Error, Result};
 
-/// The start and end tokens.
-const FRAME_ROWS: usize = 2;
 /// The encoder does not see white space, so a spaced pair is one word unless the model objects by more than this.
 const SPACED_PAIR_PRIOR: f32 = 6.0;
 
@@ -91,16 +91,15 @@ impl Batch {
         network: &Network,
         seg: &Head,
     ) -> Result<Self> {
-        let (mut tokens, mut shapes, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut tokens, mut shapes) = (Vec::new(), Vec::new());
         let (mut rows, mut segmented) = (Selection::default(), Vec::new());
         for &index in members {
             let (piece, root_row) = (&pieces[index], tokens.len());
             vocabulary.push_rows(piece.units.iter().chain(&piece.context), texts[piece.text], &mut tokens, &mut shapes);
-            push_length(&mut groups, tokens.len() - root_row);
             rows.push(root_row..tokens.len());
             segmented.push(Segmented { piece: index, root_row, words: Vec::new() });
         }
-        let vectors = network.encode(&tokens, &shapes, &groups)?;
+        let vectors = network.encode(&tokens, &shapes, &rows)?;
 
         let has_open_words = members.iter().any(|&index| matches!(pieces[index].words, Words::Open(_)));
         let scores = has_open_words.then(|| network.tags(seg, &vectors, &rows, PLACES.len())).transpose()?;

@@ -1,6 +1,6 @@
 //! Runs the heads on an encoded batch, and decodes each piece into a sentence.
 
-use std::iter::{once, repeat};
+use std::iter::once;
 use std::ops::Range;
 
 use super::batch::{Batch, Cut};
@@ -10,13 +10,11 @@ use crate::decode::roles::Crf;
 use crate::decode::spans::{PLACES, Rule, SpanScores, best_spans};
 use crate::decode::tree::best_tree;
 use crate::decode::{Arcs, best};
-use crate::model::network::{Network, Selection};
+use crate::model::network::Network;
 use crate::model::scheme::{Head, Heads, Scheme};
+use crate::model::selection::Selection;
 use crate::text::units::Kind;
 use crate::{Edge, Frame, Result, Sentence, Span, Text, Word};
-
-/// For the parsers, a sentence's root and words are padded to a multiple of this, so that sentences share products.
-const WORD_ROUNDING: usize = 8;
 
 /// A sentence for each of the batch's pieces, with the piece's index.
 pub fn analyze(
@@ -40,9 +38,8 @@ pub fn analyze(
         let graphs = heads.sdp.map(|head| job.parse(head, |arcs| best_graph(arcs, heads.scheme.edge_threshold)));
         Ok((trees.transpose()?, graphs.transpose()?))
     };
-    // An idle worker takes half of the heads, which shortens the wait for a single sentence.
-    let has_parsers = heads.dep.or(heads.sdp).is_some();
-    let (labelled, parsed) = if has_parsers { rayon_core::join(labels, parses) } else { (labels(), parses()) };
+    // On a GPU, one head's decoding overlaps another's products.
+    let (labelled, parsed) = if network.is_native() { (labels(), parses()) } else { rayon_core::join(labels, parses) };
     let (trees, graphs) = labelled.and(parsed)?;
     for (word, edge) in sentences.iter_mut().flat_map(|s| &mut s.words).zip(trees.into_iter().flatten().flatten()) {
         (word.head, word.deprel) = (edge.head, Some(edge.label));
@@ -158,32 +155,25 @@ impl Job<'_> {
     /// Each member's edges. Labels are scored only on the arcs that `decode` chooses.
     fn parse(&self, head: &Head, decode: impl Fn(Arcs) -> Vec<(usize, Option<usize>)>) -> Result<Vec<Vec<Edge>>> {
         let members = &self.batch.members;
-        let stride = |member: usize| (members[member].words.len() + 1).next_multiple_of(WORD_ROUNDING);
-        let mut order: Vec<_> = (0..members.len()).collect();
-        order.sort_by_key(|&member| stride(member));
         let mut nodes = Selection::default();
-        for &member in &order {
-            let root = members[member].root_row;
-            nodes.push(once(root).chain(members[member].word_rows()).chain(repeat(root)).take(stride(member)));
+        for member in members {
+            nodes.push(once(member.root_row).chain(member.word_rows()));
         }
 
         let scores = self.network.arcs(head, &self.batch.vectors, &nodes)?;
-        let (mut edges, mut pairs) = (vec![Vec::new(); members.len()], Vec::new());
+        let (mut edges, mut pairs) = (Vec::with_capacity(members.len()), Vec::new());
         let (mut rest, mut root) = (&scores[..], 0);
-        for &member in &order {
-            let arcs = decode(Arcs { scores: rest, stride: stride(member), words: members[member].words.len() });
+        for &stride in &nodes.lengths {
+            let arcs = decode(Arcs { scores: rest, stride, words: stride - 1 });
             pairs.extend(arcs.iter().map(|&(word, head)| [root + 1 + word, head.map_or(root, |head| root + 1 + head)]));
-            edges[member] =
-                arcs.into_iter().map(|(dependent, head)| Edge { dependent, head, label: Text::default() }).collect();
-            (rest, root) = (&rest[stride(member).pow(2)..], root + stride(member));
+            let edge = |(dependent, head)| Edge { dependent, head, label: Text::default() };
+            edges.push(arcs.into_iter().map(edge).collect::<Vec<_>>());
+            (rest, root) = (&rest[stride.pow(2)..], root + stride);
         }
 
         let scores = self.network.labels(head, &self.batch.vectors, &nodes, &pairs)?;
-        let mut rows = scores.chunks_exact(head.labels.len());
-        for &member in &order {
-            for (edge, row) in edges[member].iter_mut().zip(&mut rows) {
-                edge.label = head.edge_label(row, edge.head.is_none());
-            }
+        for (edge, row) in edges.iter_mut().flatten().zip(scores.chunks_exact(head.labels.len())) {
+            edge.label = head.edge_label(row, edge.head.is_none());
         }
         Ok(edges)
     }

@@ -1,67 +1,78 @@
-//! Reads a model's two files and proves them whole before libtorch sees them.
+//! Reads a model's two files, and proves them whole before an engine sees them.
 
-use std::borrow::Cow;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use nltp_engine::Source;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::manifest::Manifest;
+use super::location::{built_in, is_model_folder};
+use super::manifest::{MANIFEST_FILE, Manifest, NETWORK_FILE};
 use crate::{Error, Result};
 
 /// The newest model format that this version reads, and the one that it writes.
 pub const FORMAT: u64 = 1;
-/// The manifest's name in a model folder.
-pub const MANIFEST_FILE: &str = "manifest.json";
-/// The TorchScript file's name in a model folder.
-pub const NETWORK_FILE: &str = "network.pt";
+/// The newest revision of the networks' arithmetic. The native engine ignores a script's code, so it must be told.
+const ARCHITECTURE: u64 = 1;
 
 /// A model's files, checked against their checksum.
 pub struct ModelFiles {
     /// The manifest, less its format and checksum.
     pub fields: Map<String, Value>,
     /// The TorchScript file.
-    pub network: Cow<'static, [u8]>,
+    pub network: Source,
 }
 
 impl ModelFiles {
-    /// Reads `small` or a folder.
+    /// Reads a built-in model or a folder.
     pub fn read(model: &Path) -> Result<Self> {
-        if model.as_os_str() == "small" {
-            let fields = parse(nltp_models::SMALL_MANIFEST.as_bytes(), model)?.0;
-            return Ok(Self { fields, network: nltp_models::SMALL_NETWORK.into() });
+        if let Some(files) = built_in(model)? {
+            let fields = parse(files.manifest.as_bytes(), model)?.0;
+            return Ok(Self { fields, network: Source::Embedded(files.network) });
         }
-        if !model.join(MANIFEST_FILE).exists() && !model.join(NETWORK_FILE).exists() {
+        if !is_model_folder(model) {
             return Err(Error::ModelNotFound { path: model.into() });
         }
-        let read = |name: &str| match model.join(name) {
-            path if path.is_file() => fs::read(&path).map_err(|source| Error::Io { path, source }),
+        let [manifest, network] = [MANIFEST_FILE, NETWORK_FILE].map(|name| match model.join(name) {
+            path if path.is_file() => Ok(path),
             _ => Err(damaged(model, format!("{name} is missing"))),
-        };
-        let (fields, expected) = parse(&read(MANIFEST_FILE)?, model)?;
-        let network = read(NETWORK_FILE)?;
-        if expected != Some(checksum(&fields, &network).into()) {
+        });
+        let (manifest, path) = (manifest?, network?);
+        let manifest = fs::read(&manifest).map_err(|source| Error::Io { path: manifest, source })?;
+        let (fields, expected) = parse(&manifest, model)?;
+        let opened = File::open(&path).and_then(|file| Ok((checksum(&fields, &file)?, Source::File(file))));
+        let (found, network) = opened.map_err(|source| Error::Io { path, source })?;
+        if expected != Some(found.into()) {
             return Err(damaged(model, format!("{MANIFEST_FILE} and {NETWORK_FILE} do not match their checksum")));
         }
-        Ok(Self { fields, network: network.into() })
-    }
-
-    /// The text of the manifest that goes with these files, with its format and checksum.
-    pub fn sealed_manifest(&self) -> String {
-        let mut fields = self.fields.clone();
-        fields.insert("checksum".into(), checksum(&self.fields, &self.network).into());
-        fields.insert("format".into(), FORMAT.into());
-        format!("{}\n", Value::Object(fields))
+        Ok(Self { fields, network })
     }
 
     pub(crate) fn manifest(&self, model: &Path) -> Result<Manifest> {
-        Manifest::from_fields(&self.fields).map_err(|cause| damaged(model, format!("{MANIFEST_FILE}: {cause}")))
+        match self.fields.get("architecture").map_or(Some(ARCHITECTURE), Value::as_u64) {
+            Some(ARCHITECTURE) => Manifest::from_fields(&self.fields),
+            Some(found) if found > ARCHITECTURE => return Err(Error::NewerArchitecture { path: model.into(), found }),
+            _ => Err("the architecture is not a revision number".into()),
+        }
+        .map_err(|cause| damaged(model, format!("{MANIFEST_FILE}: {cause}")))
     }
+}
+
+/// The text of the manifest that goes with a network, with its format and checksum.
+pub fn sealed_manifest(mut fields: Map<String, Value>, network: &[u8]) -> String {
+    fields.insert("checksum".into(), checksum(&fields, network).expect("memory can be read").into());
+    fields.insert("format".into(), FORMAT.into());
+    format!("{}\n", Value::Object(fields))
 }
 
 pub(crate) fn damaged(model: &Path, cause: String) -> Error {
     Error::DamagedModel { path: model.into(), cause }
+}
+
+pub(crate) fn damaged_network(model: &Path, cause: &nltp_engine::Damaged) -> Error {
+    damaged(model, format!("{NETWORK_FILE}: {cause}"))
 }
 
 /// The manifest's fields, and its checksum.
@@ -80,10 +91,16 @@ pub(crate) fn parse(bytes: &[u8], model: &Path) -> Result<(Map<String, Value>, O
 }
 
 /// Covers the manifest's content but not its spelling, so that other line ends or indentation do no harm.
-fn checksum(fields: &Map<String, Value>, network: &[u8]) -> String {
+fn checksum(fields: &Map<String, Value>, network: impl Read) -> io::Result<String> {
     let mut content = Value::Object(fields.clone());
     // A program that turns on serde_json's `preserve_order` must get the same sum.
     content.sort_all_objects();
-    let sum = Sha256::new().chain_update(content.to_string()).chain_update(network).finalize();
-    format!("sha256:{}", base16ct::lower::encode_string(&sum))
+    let (mut sum, mut network) =
+        (Sha256::new_with_prefix(content.to_string()), BufReader::with_capacity(1 << 17, network));
+    while let bytes @ [_, ..] = network.fill_buf()? {
+        sum.update(bytes);
+        let count = bytes.len();
+        network.consume(count);
+    }
+    Ok(format!("sha256:{}", base16ct::lower::encode_string(&sum.finalize())))
 }

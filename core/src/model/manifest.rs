@@ -7,7 +7,14 @@ use serde_json::{Map, Value};
 
 use super::vocabulary::Vocabulary;
 use crate::decode::spans::PLACES;
-use crate::{Task, Text};
+use crate::{Error, Task, Text};
+
+/// The manifest's name in a model folder.
+pub const MANIFEST_FILE: &str = "manifest.json";
+/// The TorchScript file's name in a model folder.
+pub const NETWORK_FILE: &str = "network.pt";
+/// The start and end tokens.
+pub const FRAME_ROWS: usize = 2;
 
 #[derive(Debug, Deserialize)]
 pub struct Manifest {
@@ -18,6 +25,20 @@ pub struct Manifest {
     /// Each head's labels, in the order of its scores.
     pub labels: BTreeMap<String, Vec<Text>>,
     pub vocabulary: Vocabulary,
+    pub encoder: EncoderListing,
+    pub pretrained: Option<PretrainedListing>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum EncoderListing {
+    Local,
+    Pretrained,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct PretrainedListing {
+    pub layer_norm_eps: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -48,6 +69,12 @@ impl Manifest {
             }
         }
         Ok(manifest)
+    }
+
+    /// A scheme, by its name in any letter case.
+    pub fn scheme(&self, name: &str) -> crate::Result<(&String, &SchemeListing)> {
+        let found = self.schemes.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::UnknownScheme { scheme: name.into(), known: self.schemes.keys().cloned().collect() })
     }
 }
 

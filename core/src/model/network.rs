@@ -1,121 +1,83 @@
-//! The methods of an exported network. Nothing else in the core sees a tensor.
-//!
-//! Sentences are packed end to end as rows. `groups` lists `count, length` for each run of sentences of one length,
-//! so that a sentence's arithmetic depends on that sentence alone.
+//! The methods of an exported network, on either engine. Nothing else in the core sees a tensor.
 
-use std::borrow::Cow;
-use std::env;
+use nltp_engine::{Matrix, Source};
+use nltp_torch::{Script, Tensor};
 
-use nltp_torch::{Floats, Runtime, Script, Tensor};
-
-use super::scheme::Head;
-use crate::{Device, Error, Result};
+use super::head::Head;
+use super::libtorch::Placement;
+use super::manifest::{Manifest, SchemeListing};
+use super::native::Native;
+use super::selection::Selection;
+use crate::workers::Workers;
+use crate::{Device, Error, Options, Result};
 
 pub struct Network {
-    script: Script,
-    uses_kernels: bool,
+    engine: Engine,
     pub device: Device,
     /// About how many rows make a batch.
     pub batch_rows: usize,
 }
 
+enum Engine {
+    Native(Box<Native>),
+    Libtorch(Script),
+}
+
 /// The encoder's output for a batch, still on its device.
-pub struct Vectors(Tensor);
-
-/// Some of a batch's rows, sentence by sentence.
-#[derive(Default)]
-pub struct Selection {
-    rows: Vec<i64>,
-    groups: Vec<i64>,
-}
-
-impl Selection {
-    /// Adds a sentence's rows, and returns the index of the first.
-    pub fn push(&mut self, rows: impl IntoIterator<Item = usize>) -> usize {
-        let start = self.rows.len();
-        self.rows.extend(rows.into_iter().map(|row| row as i64));
-        push_length(&mut self.groups, self.rows.len() - start);
-        start
-    }
-}
-
-pub fn push_length(groups: &mut Vec<i64>, length: usize) {
-    match groups.last_chunk_mut() {
-        Some([count, last]) if *last == length as i64 => *count += 1,
-        _ => groups.extend([1, length as i64]),
-    }
-}
-
-fn resolve(device: Device, runtime: &Runtime) -> Result<Device> {
-    match device {
-        Device::Auto if runtime.gpu_count() > 0 => Ok(Device::Cuda(0)),
-        Device::Auto | Device::Cpu => Ok(Device::Cpu),
-        Device::Cuda(index) if index < runtime.gpu_count() => Ok(device),
-        Device::Cuda(index) => Err(Error::NoSuchGpu { index, found: runtime.gpu_count() }),
-    }
-}
-
-/// What a script's `prepare` is given. `$NLTP_PRECISION` lets one machine test the paths that others take.
-pub fn precision(is_on_gpu: bool) -> Result<String> {
-    match env::var("NLTP_PRECISION") {
-        Ok(value) if ["int8", "float", "half"].contains(&value.as_str()) => Ok(value),
-        Ok(value) => Err(Error::InvalidOption { name: "NLTP_PRECISION", allowed: "int8, float or half".into(), value }),
-        Err(_) if is_on_gpu => Ok("half".into()),
-        Err(_) => Ok(if cfg!(target_arch = "x86_64") { "int8" } else { "float" }.into()),
-    }
-}
-
-/// `$NLTP_KERNELS=off` leaves all arithmetic to libtorch's operators.
-fn allows_kernels() -> Result<bool> {
-    match env::var("NLTP_KERNELS") {
-        Ok(value) if value == "on" || value == "off" => Ok(value == "on"),
-        Ok(value) => Err(Error::InvalidOption { name: "NLTP_KERNELS", allowed: "on or off".into(), value }),
-        Err(_) => Ok(true),
-    }
+pub enum Vectors {
+    Native(Matrix),
+    Libtorch(Tensor),
 }
 
 impl Network {
-    pub fn load(runtime: &'static Runtime, bytes: Cow<[u8]>, device: Device) -> Result<Self> {
-        let device = resolve(device, runtime)?;
-        let precision = precision(device != Device::Cpu)?;
-        let kernels = allows_kernels()? && device == Device::Cpu && precision == "int8";
-        let (mut script, size) = (Script::load(runtime, &bytes, &device.to_string())?, bytes.len());
-        drop(bytes); // before the weights are copied once more
-        let uses_kernels = script.prepare(&precision, kernels)?;
-        // On a CPU, activations should stay in the cache, but libtorch's own operators need more rows to pay their way.
-        let batch_rows = match device {
-            Device::Cpu if uses_kernels => 384,
-            Device::Cpu if size > 50 << 20 => 256,
-            Device::Cpu => 1024,
-            _ => 16_384,
+    pub fn load(
+        source: &Source,
+        manifest: &Manifest,
+        scheme: &SchemeListing,
+        options: &Options,
+        workers: Workers,
+    ) -> Result<Self> {
+        let Some(placement) = Placement::choose(options)? else {
+            let native = Native::load(&options.model, source, manifest, &scheme.heads)?;
+            // A narrow network's activations can stay in the cache. A wide one's weights cannot, and serve more rows.
+            let batch_rows = if native.encoder.width <= 256 { 192 } else { 384 };
+            return Ok(Self { engine: Engine::Native(Box::new(native)), device: Device::Cpu, batch_rows });
         };
-        Ok(Self { script, uses_kernels, device, batch_rows })
+        let script = workers.run(|| placement.load(&options.model, source))?;
+        let batch_rows = if placement.device == Device::Cpu { 1024 } else { 16_384 };
+        Ok(Self { engine: Engine::Libtorch(script), device: placement.device, batch_rows })
     }
 
-    /// Adds filler up to one of a few sizes, since oneDNN compiles and keeps a kernel for each row count.
-    fn filled<'a>(&self, indices: &'a [i64]) -> Cow<'a, [i64]> {
-        let mut filled = Cow::from(indices);
-        if !self.uses_kernels {
-            let step = (indices.len().next_power_of_two() / 8).max(16);
-            filled.to_mut().resize(indices.len().next_multiple_of(step), 0);
-        }
-        filled
+    pub fn is_native(&self) -> bool {
+        matches!(self.engine, Engine::Native(_))
     }
 
-    pub fn encode(&self, tokens: &[i64], shapes: &[i64], groups: &[i64]) -> Result<Vectors> {
-        Ok(Vectors(self.script.call("forward", None, &[&self.filled(tokens), &self.filled(shapes), groups])?))
+    pub fn encode(&self, tokens: &[i64], shapes: &[i64], all: &Selection) -> Result<Vectors> {
+        Ok(match &self.engine {
+            Engine::Native(native) => Vectors::Native(native.encoder.encode(tokens, shapes, &all.lengths)),
+            Engine::Libtorch(script) => {
+                Vectors::Libtorch(script.call("forward", None, &[tokens, shapes, &all.groups()])?)
+            }
+        })
     }
 
     /// `[row][label]`
-    pub fn tags(&self, head: &Head, vectors: &Vectors, selection: &Selection, labels: usize) -> Result<Floats> {
-        let rows = self.filled(&selection.rows);
-        self.scores(head, "tags", Some(vectors), &[&rows, &selection.groups], rows.len() * labels)
+    pub fn tags(&self, head: &Head, vectors: &Vectors, selection: &Selection, labels: usize) -> Result<Vec<f32>> {
+        let Selection { rows, lengths } = selection;
+        match self.natively(head, vectors) {
+            Some((head, vectors)) => Ok(head.tags(vectors, rows, lengths)),
+            None => self.by_script(head, "tags", Some(vectors), &[rows, &selection.groups()], rows.len() * labels),
+        }
     }
 
     /// Each sentence's `[dependent][head]` matrix, one after another.
-    pub fn arcs(&self, head: &Head, vectors: &Vectors, selection: &Selection) -> Result<Floats> {
-        let size = selection.groups.chunks(2).map(|group| (group[0] * group[1] * group[1]) as usize).sum();
-        self.scores(head, "arcs", Some(vectors), &[&self.filled(&selection.rows), &selection.groups], size)
+    pub fn arcs(&self, head: &Head, vectors: &Vectors, selection: &Selection) -> Result<Vec<f32>> {
+        let Selection { rows, lengths } = selection;
+        let size = lengths.iter().map(|length| length * length).sum();
+        match self.natively(head, vectors) {
+            Some((head, vectors)) => Ok(head.arcs(vectors, rows, lengths)),
+            None => self.by_script(head, "arcs", Some(vectors), &[rows, &selection.groups()], size),
+        }
     }
 
     /// `[pair][label]`, for pairs of indices into the selection.
@@ -125,33 +87,46 @@ impl Network {
         vectors: &Vectors,
         selection: &Selection,
         pairs: &[[usize; 2]],
-    ) -> Result<Floats> {
-        let sides = [0, 1].map(|side| pairs.iter().map(|pair| pair[side] as i64).collect::<Vec<_>>());
-        let [first, second] = sides.each_ref().map(|side| self.filled(side));
-        let size = first.len() * head.labels.len();
-        self.scores(head, "labels", Some(vectors), &[&self.filled(&selection.rows), &first, &second], size)
+    ) -> Result<Vec<f32>> {
+        if let Some((head, vectors)) = self.natively(head, vectors) {
+            return Ok(head.labels(vectors, &selection.rows, pairs));
+        }
+        let [first, second] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side] as i64).collect::<Vec<_>>());
+        let size = pairs.len() * head.labels.len();
+        self.by_script(head, "labels", Some(vectors), &[&selection.rows, &first, &second], size)
     }
 
     /// `[from][to]`
-    pub fn transitions(&self, head: &Head) -> Result<Floats> {
-        self.scores(head, "transitions", None, &[], head.labels.len().pow(2))
+    pub fn transitions(&self, head: &Head) -> Result<Vec<f32>> {
+        match &self.engine {
+            Engine::Native(native) => Ok(native.heads[&head.name].transitions().to_vec()),
+            Engine::Libtorch(_) => self.by_script(head, "transitions", None, &[], head.labels.len().pow(2)),
+        }
     }
 
-    fn scores(
+    fn natively<'a>(&'a self, head: &Head, vectors: &'a Vectors) -> Option<(&'a nltp_engine::Head, &'a Matrix)> {
+        let (Engine::Native(native), Vectors::Native(vectors)) = (&self.engine, vectors) else { return None };
+        Some((&native.heads[&head.name], vectors))
+    }
+
+    fn by_script(
         &self,
         head: &Head,
         method: &str,
         vectors: Option<&Vectors>,
         lists: &[&[i64]],
         size: usize,
-    ) -> Result<Floats> {
+    ) -> Result<Vec<f32>> {
+        let (script, vectors) = match (&self.engine, vectors) {
+            (Engine::Libtorch(script), Some(Vectors::Libtorch(vectors))) => (script, Some(vectors)),
+            (Engine::Libtorch(script), None) => (script, None),
+            _ => return Err(Error::ForeignHidden),
+        };
         let method = format!("heads.{}.{method}", head.name);
-        let scores = self.script.call(&method, vectors.map(|vectors| &vectors.0), lists)?.into_floats()?;
+        let scores = script.call(&method, vectors, lists)?.into_floats()?;
         if scores.len() != size {
-            return Err(Error::Engine(format!(
-                "{method} gave {} scores where the manifest implies {size}",
-                scores.len()
-            )));
+            let found = scores.len();
+            return Err(Error::Engine(format!("{method} gave {found} scores where the manifest implies {size}")));
         }
         Ok(scores)
     }

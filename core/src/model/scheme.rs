@@ -2,45 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::manifest::Manifest;
+pub use super::head::Head;
+use super::manifest::{Manifest, SchemeListing};
 use super::network::Network;
-use crate::decode::best;
 use crate::decode::roles::Crf;
 use crate::{Error, Result, Task, Text};
-
-pub struct Head {
-    pub name: String,
-    pub labels: Vec<Text>,
-    /// In a tree or graph, the label that only the root bears.
-    root: Option<usize>,
-}
-
-impl Head {
-    /// The entity type or role with this index, among labels that have `places` tags each.
-    pub fn kind(&self, index: usize, places: usize) -> Text {
-        self.labels[1 + index * places]["B-".len()..].into()
-    }
-
-    /// The best label for an edge, given its scores.
-    pub fn edge_label(&self, scores: &[f32], is_root: bool) -> Text {
-        let others = scores.iter().enumerate().map(|(i, &s)| if Some(i) == self.root { f32::NEG_INFINITY } else { s });
-        self.labels[self.root.filter(|_| is_root).unwrap_or_else(|| best(others))].clone()
-    }
-
-    /// The label that joins the pieces of a long sentence: the one for clauses that follow one another.
-    pub fn sequence_label(&self) -> Text {
-        self.first_known(["COO", "eSUCC", "parataxis"])
-    }
-
-    /// The label of a list marker.
-    pub fn marker_label(&self) -> Text {
-        self.first_known(["ADV", "mDEPD", "discourse"])
-    }
-
-    fn first_known(&self, names: [&str; 3]) -> Text {
-        names.into_iter().find(|&name| self.labels.iter().any(|label| label == name)).unwrap_or("dep").into()
-    }
-}
 
 pub struct Scheme {
     pub name: String,
@@ -53,18 +19,8 @@ pub struct Scheme {
 }
 
 impl Scheme {
-    pub fn new(name: &str, manifest: &Manifest, network: &Network) -> Result<Self> {
-        let Some((name, listing)) = manifest.schemes.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
-            return Err(Error::UnknownScheme {
-                scheme: name.into(),
-                known: manifest.schemes.keys().cloned().collect(),
-            });
-        };
-        let head = |name: &String| {
-            let labels = manifest.labels[name].clone();
-            let root = labels.iter().position(|label| label == "HED" || label.eq_ignore_ascii_case("root"));
-            Head { name: name.clone(), labels, root }
-        };
+    pub fn new((name, listing): (&String, &SchemeListing), manifest: &Manifest, network: &Network) -> Result<Self> {
+        let head = |name: &String| Head::new(name, &manifest.labels[name]);
         let heads: BTreeMap<_, _> = listing.heads.iter().map(|(&task, name)| (task, head(name))).collect();
         let crf = heads.get(&Task::Srl).map(|head| network.transitions(head).map(|t| Crf::new(&t, &head.labels)));
         Ok(Self {

@@ -1,9 +1,10 @@
 use std::path::Path;
 
+use nltp_engine::Source;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::files::{ModelFiles, parse};
+use super::files::{ModelFiles, parse, sealed_manifest};
 use crate::testing::seeded;
 use crate::training::features;
 
@@ -11,6 +12,7 @@ fn fields() -> Value {
     json!({
         "name": "toy",
         "window": 32,
+        "encoder": {"kind": "local"},
         "schemes": {"ltp": {"heads": {"seg": "s", "ner": "e", "srl": "r"}}},
         "labels": {"s": ["B", "I", "E", "S"], "e": ["O", "B-X", "I-X", "E-X", "S-X"], "r": ["O", "B-A0", "I-A0"]},
         "vocabulary": {"tokens": ["[CLS]", "[SEP]", "[UNK]", "们", "a", "app", ","], "aliases": {"們": "们"}},
@@ -18,7 +20,7 @@ fn fields() -> Value {
 }
 
 fn files(fields: Value) -> ModelFiles {
-    ModelFiles { fields: serde_json::from_value(fields).unwrap(), network: Vec::new().into() }
+    ModelFiles { fields: serde_json::from_value(fields).unwrap(), network: Source::Embedded(&[]) }
 }
 
 #[test]
@@ -53,15 +55,15 @@ proptest! {
     #[test]
     fn an_altered_manifest_is_refused_unless_it_says_the_same(edits in proptest::collection::vec((0_usize..1000, 0_usize..3, any::<u8>()), 1..4)) {
         let (path, original) = (Path::new("toy"), files(fields()));
-        let mut bytes = original.sealed_manifest().into_bytes();
+        let mut bytes = sealed_manifest(original.fields.clone(), &[]).into_bytes();
         for (at, length, byte) in edits {
             let at = at % (bytes.len() - length);
             bytes.splice(at..at + length, [byte]);
         }
         if let Ok((fields, checksum)) = parse(&bytes, path) {
-            let altered = ModelFiles { fields, network: Vec::new().into() };
+            let altered = ModelFiles { fields, network: Source::Embedded(&[]) };
             drop(altered.manifest(path));
-            let is_accepted = parse(altered.sealed_manifest().as_bytes(), path).unwrap().1 == checksum;
+            let is_accepted = parse(sealed_manifest(altered.fields.clone(), &[]).as_bytes(), path).unwrap().1 == checksum;
             prop_assert!(!is_accepted || altered.fields == original.fields);
         }
     }

@@ -29,6 +29,8 @@ pub struct Vocabulary {
     ids: FxHashMap<CompactString, u32>,
     /// The id of each of `COMMON_HAN`, which saves hashing nearly every unit.
     common_han: Box<[u32]>,
+    /// How many tokens there are.
+    pub(crate) size: usize,
     start: i64,
     end: i64,
     unknown: i64,
@@ -38,6 +40,7 @@ impl TryFrom<Listing> for Vocabulary {
     type Error = String;
 
     fn try_from(listing: Listing) -> Result<Self, String> {
+        let size = listing.tokens.len();
         let mut ids: FxHashMap<_, _> = listing.tokens.into_iter().zip(0..).collect();
         let id = |ids: &FxHashMap<CompactString, u32>, token: &str| {
             ids.get(token).copied().ok_or_else(|| format!("the vocabulary lacks the token {token:?}"))
@@ -49,7 +52,7 @@ impl TryFrom<Listing> for Vocabulary {
         let (start, end, unknown) = (special("[CLS]")?, special("[SEP]")?, id(&ids, "[UNK]")?);
         let common_han =
             COMMON_HAN.map(|c| ids.get(&*c.encode_utf8(&mut [0; 4])).copied().unwrap_or(unknown)).collect();
-        Ok(Self { start, end, unknown: unknown.into(), common_han, ids })
+        Ok(Self { size, start, end, unknown: unknown.into(), common_han, ids })
     }
 }
 

@@ -4,18 +4,20 @@
 use std::sync::RwLockReadGuard;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Error, hold_off_fork};
+use nltp_host::hold_off_fork;
+
+use crate::Error;
 
 static EXITING: AtomicBool = AtomicBool::new(false);
 
 /// Permission to compute in libtorch. It delays `exit` and `fork` while it lives.
-pub struct Visit {
+pub struct CallGuard {
     _gate: RwLockReadGuard<'static, ()>,
 }
 
-pub fn enter() -> Result<Visit, Error> {
+pub fn enter() -> Result<CallGuard, Error> {
     let _gate = hold_off_fork();
-    if is_exiting() { Err(Error::Unavailable("the process is exiting".into())) } else { Ok(Visit { _gate }) }
+    if is_exiting() { Err(Error::Unavailable("the process is exiting".into())) } else { Ok(CallGuard { _gate }) }
 }
 
 pub fn is_exiting() -> bool {
@@ -32,24 +34,24 @@ mod handler {
     /// The wait has an end, since a signal handler may call `exit` on a thread that is itself in libtorch.
     const MOST_MILLISECONDS: usize = 5000;
 
-    extern "C" fn wait_for_visits() {
+    extern "C" fn wait_for_calls() {
         if super::EXITING.swap(true, Ordering::SeqCst) {
             return;
         }
-        for _ in (0..MOST_MILLISECONDS).take_while(|_| crate::fork::is_held_off()) {
+        for _ in (0..MOST_MILLISECONDS).take_while(|_| nltp_host::is_fork_held_off()) {
             thread::sleep(Duration::from_millis(1));
         }
     }
 
     /// Handlers run last first, and libtorch makes globals on first use. So this one is registered again after each
-    /// of the early visits, and then ever more rarely.
-    impl Drop for super::Visit {
+    /// of the early calls, and then ever more rarely.
+    impl Drop for super::CallGuard {
         fn drop(&mut self) {
-            static VISITS: AtomicU64 = AtomicU64::new(0);
-            let visits = VISITS.fetch_add(1, Ordering::Relaxed);
-            if visits < 256 || visits.is_power_of_two() {
+            static CALLS: AtomicU64 = AtomicU64::new(0);
+            let calls = CALLS.fetch_add(1, Ordering::Relaxed);
+            if calls < 256 || calls.is_power_of_two() {
                 // SAFETY: the handler is a function of this library that only waits.
-                unsafe { libc::atexit(wait_for_visits) };
+                unsafe { libc::atexit(wait_for_calls) };
             }
         }
     }

@@ -2,15 +2,15 @@
 
 #![deny(missing_docs)]
 
+mod compile;
 mod exit;
-mod fork;
 mod locate;
 mod runtime;
 mod script;
 
-pub use fork::hold_off_fork;
-pub use runtime::{Runtime, cache_folder, look_for_libtorch_beside};
-pub use script::{Floats, Script, Tensor};
+pub use locate::look_for_libtorch_beside;
+pub use runtime::{Runtime, has_nvidia_driver};
+pub use script::{Script, Tensor};
 
 /// Why libtorch could not do something.
 #[derive(Debug, thiserror::Error)]

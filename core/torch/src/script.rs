@@ -1,7 +1,6 @@
 //! Safe owners of the shim's handles.
 
 use std::ffi::{CString, c_void};
-use std::ops::Deref;
 use std::ptr::{self, NonNull};
 
 use crate::runtime::Indices;
@@ -19,12 +18,6 @@ pub struct Tensor {
     handle: NonNull<c_void>,
 }
 
-/// A tensor's values, read where they lie.
-pub struct Floats {
-    _owner: Tensor,
-    values: NonNull<[f32]>,
-}
-
 // SAFETY: after loading, a script and its results are only read, which libtorch allows from any thread.
 unsafe impl Send for Script {}
 // SAFETY: as above.
@@ -39,23 +32,17 @@ fn terminated(text: &str) -> Result<CString, Error> {
 }
 
 impl Script {
-    /// Loads a script onto `device`. It must then be prepared.
-    pub fn load(runtime: &'static Runtime, bytes: &[u8], device: &str) -> Result<Self, Error> {
-        let device = terminated(device)?;
-        let _visit = exit::enter()?;
+    /// Loads a script onto `device`, and calls its `prepare(precision)`.
+    pub fn load(runtime: &'static Runtime, bytes: &[u8], device: &str, precision: &str) -> Result<Self, Error> {
+        let (device, precision) = (terminated(device)?, terminated(precision)?);
+        let _guard = exit::enter()?;
+        runtime.confine_to_this_thread();
         // SAFETY: the pointers are valid during the call, and the shim keeps none.
         let handle = unsafe { (runtime.load)(bytes.as_ptr(), bytes.len(), device.as_ptr()) };
-        Ok(Self { runtime, handle: NonNull::new(handle).ok_or_else(|| runtime.last_error())? })
-    }
-
-    /// Calls the script's `prepare(precision)`, and says whether the shim's CPU kernels now stand in for the script's
-    /// own functions. They are only for int8.
-    pub fn prepare(&mut self, precision: &str, mut kernels: bool) -> Result<bool, Error> {
-        let precision = terminated(precision)?;
-        let _visit = exit::enter()?;
-        // SAFETY: the pointers are valid during the call, and nothing else uses the script.
-        let is_prepared = unsafe { (self.runtime.prepare)(self.handle.as_ptr(), precision.as_ptr(), &mut kernels) };
-        if is_prepared { Ok(kernels) } else { Err(self.runtime.last_error()) }
+        let script = Self { runtime, handle: NonNull::new(handle).ok_or_else(|| runtime.last_error())? };
+        // SAFETY: as above, and nothing else uses the script yet.
+        let is_prepared = unsafe { (runtime.prepare)(handle, precision.as_ptr()) };
+        if is_prepared { Ok(script) } else { Err(runtime.last_error()) }
     }
 
     /// Calls a method, named like `heads.ltp_dep.arcs`, with `state` if given and then a tensor for each of `indices`.
@@ -63,7 +50,8 @@ impl Script {
         let method = terminated(method)?;
         let state = state.map_or(ptr::null_mut(), |tensor| tensor.handle.as_ptr());
         let lists: Vec<_> = indices.iter().map(|list| Indices { data: list.as_ptr(), size: list.len() }).collect();
-        let _visit = exit::enter()?;
+        let _guard = exit::enter()?;
+        self.runtime.confine_to_this_thread();
         // SAFETY: the pointers are valid during the call. nltp's scripts neither change nor keep their arguments.
         let handle =
             unsafe { (self.runtime.call)(self.handle.as_ptr(), method.as_ptr(), state, lists.as_ptr(), lists.len()) };
@@ -72,23 +60,15 @@ impl Script {
 }
 
 impl Tensor {
-    /// The values in row-major order. Copies only from a GPU or from another precision.
-    pub fn into_floats(self) -> Result<Floats, Error> {
+    /// The values in row-major order.
+    pub fn into_floats(self) -> Result<Vec<f32>, Error> {
         let mut size = 0;
-        let _visit = exit::enter()?;
+        let _guard = exit::enter()?;
         // SAFETY: `self` is owned, so nothing else reads the handle while the shim replaces its content.
         let data = unsafe { (self.runtime.floats)(self.handle.as_ptr(), &mut size) };
         let data = NonNull::new(data.cast_mut()).ok_or_else(|| self.runtime.last_error())?;
-        Ok(Floats { values: NonNull::slice_from_raw_parts(data, size), _owner: self })
-    }
-}
-
-impl Deref for Floats {
-    type Target = [f32];
-
-    fn deref(&self) -> &[f32] {
-        // SAFETY: the values live as long as their owner, and nothing writes to them.
-        unsafe { self.values.as_ref() }
+        // SAFETY: the values live as long as `self`.
+        Ok(unsafe { NonNull::slice_from_raw_parts(data, size).as_ref() }.to_vec())
     }
 }
 

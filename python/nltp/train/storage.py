@@ -4,11 +4,11 @@ import copy
 import io
 import zipfile
 from pathlib import Path
-from typing import Any
 
 import safetensors.torch
 import torch
 from safetensors import safe_open
+from torch import Tensor
 
 from .. import _native
 from ..catalog import ADAPTER_FILE, locate
@@ -16,7 +16,7 @@ from ..files import replacing_folder
 from . import torchscript
 from .models import Model, assemble, load_leading
 from .network import Blueprint
-from .network.int8 import quantize
+from .network.int8 import dequantized, quantize
 from .network.layers import Dense
 from .network.lora import merge_adapters
 
@@ -60,15 +60,14 @@ def read_blueprint(model: str) -> Blueprint:
     return Blueprint.model_validate_json(_native.model_files(locate(model))[0])
 
 
-def _read_script(model: str, device: torch.device) -> Any:
-    return torchscript.loaded(_native.model_files(locate(model))[1], device)
-
-
-def read_prepared_script(model: str, device: torch.device) -> Any:
-    """A model's network as the core runs it."""
-    script = _read_script(model, device)
-    script.prepare(_native.precision(device.type == "cuda"))
-    return script
+def read_weights(model: str) -> dict[str, Tensor]:
+    """An exported model's weights as floats, through the core's reader."""
+    return dequantized(
+        {
+            name: torch.frombuffer(content, dtype=getattr(torch, element)).view(shape)
+            for name, element, shape, content in _native.tensors(locate(model))
+        }
+    )
 
 
 def read_adapter(file: Path, blueprint: Blueprint | None = None) -> Model:
@@ -81,13 +80,6 @@ def read_adapter(file: Path, blueprint: Blueprint | None = None) -> Model:
 
 def restore(model: str, blueprint: Blueprint) -> Model:
     """An exported model with float weights again. `blueprint` may have more heads and labels than its own."""
-    if (adapter := locate(model) / ADAPTER_FILE).is_file() and model != "small":
+    if (adapter := locate(model) / ADAPTER_FILE).is_file():
         return read_adapter(adapter, blueprint)
-    script = _read_script(model, torch.device("cpu"))
-    weights = dict(script.state_dict())
-    for name, layer in script.named_modules():
-        if hasattr(layer, "float_weight"):
-            for part in ("codes", "scale", "step", "offset", "output_step", "output_offset"):
-                weights.pop(f"{name}.{part}", None)
-            weights[f"{name}.weight"] = layer.float_weight()
-    return assemble(blueprint, weights)
+    return assemble(blueprint, read_weights(model))

@@ -22,12 +22,13 @@ from .batches import Batch, Questions, consecutive_parts
 from .corpora import Passage
 from .examples import Examples, Featurizer, Targets
 from .losses import IMPOSSIBLE, Scores, score
-from .network import Blueprint
+from .network import Blueprint, Network
+from .network.layers import Dense, has_bfloat16
 from .posing import posed_targets
 from .ragged import Integers
 from .readers import DataError
 from .recipe import task_of
-from .storage import read_blueprint, read_prepared_script
+from .storage import read_blueprint, read_weights
 
 _Result = TypeVar("_Result")
 
@@ -42,8 +43,26 @@ class Teacher:
         return read_blueprint(self.name)
 
     @cached_property
-    def _script(self) -> Any:
-        return read_prepared_script(self.name, self._device)
+    def _network(self) -> Network:
+        with torch.random.fork_rng([]):  # a resumed run must draw what an unbroken one would
+            network = Network(self.blueprint).eval().requires_grad_(False)
+        network.load_state_dict(read_weights(self.name))
+        network.pack_blocks(self._device.type == "cuda")
+        for layer in network.modules():
+            if isinstance(layer, Dense) and has_bfloat16(self._device):
+                layer.bfloat16_products, layer.weight.data = True, layer.weight.data.bfloat16()
+        return network.to(self._device)
+
+    @cached_property
+    def _engine(self) -> _native.Network:
+        return _native.Network(locate(self.name), with_heads=False)
+
+    def _encode(self, batch: Batch) -> Tensor:
+        if self._device.type == "cuda":
+            return self._network.forward(batch.tokens, batch.shapes, batch.groups)[: batch.rows]
+        tokens, shapes = batch.tokens[: batch.rows].tolist(), batch.shapes[: batch.rows].tolist()
+        vectors = self._engine.encode(tokens, shapes, batch.lengths.tolist()).floats()
+        return torch.frombuffer(vectors, dtype=torch.float32).view(batch.rows, -1)
 
     @cached_property
     def _digest(self) -> bytes:
@@ -59,7 +78,7 @@ class Teacher:
         kept, examples = Featurizer(self.blueprint).examples(Passage(text, {}) for text in texts)
         if len(kept) < len(texts):
             raise DataError(f"the teacher {self.name} has a shorter window than the student")
-        size = (len(examples.tokens.values), self._script.encoder.width)
+        size = (len(examples.tokens.values), self._network.encoder.width)
         if self._device.type == "cuda" and 2 * size[0] * size[1] < 0.6 * torch.cuda.mem_get_info()[0]:
             # A GPU reads again sooner than a disk would give the vectors back.
             vectors = torch.empty(size, dtype=torch.half, device=self._device)
@@ -72,9 +91,7 @@ class Teacher:
         def read_batch(sentences: Integers) -> None:
             if not is_read[sentences].all():
                 batch, start = Batch(examples, sentences), examples.tokens.starts[sentences[0]]
-                vectors[start : start + batch.rows] = self._script(batch.tokens, batch.shapes, batch.groups)[
-                    : batch.rows
-                ]
+                vectors[start : start + batch.rows] = self._encode(batch)
                 is_read[sentences] = True
 
         self._each_batch("reads", examples, read_batch)
@@ -97,7 +114,7 @@ class Teacher:
 
     def _each_batch(self, doing: str, examples: Examples, work: Callable[[Integers], _Result]) -> list[_Result]:
         def run(sentences: Integers) -> _Result:
-            with torch.no_grad(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
+            with torch.no_grad():
                 return work(sentences)
 
         batches, threads = consecutive_parts(examples.tokens.lengths, self._batch_rows), torch.get_num_threads()
@@ -110,8 +127,8 @@ class Teacher:
             torch.set_num_threads(threads)
 
     def _score(self, head: str, hidden: Tensor, questions: Questions) -> Scores:
-        with torch.no_grad(), torch.jit.optimized_execution(False):  # type: ignore[attr-defined]
-            return score(getattr(self._script.heads, head), hidden, questions)
+        with torch.no_grad():
+            return score(self._network.heads[head], hidden, questions)
 
     def scores(self, head: str, hidden: Tensor, questions: Questions, labels: list[str]) -> Scores:
         """Scores in the order of the student's `labels`, which include the teacher's."""

@@ -8,11 +8,10 @@ from ..recipe import EncoderShape, HeadShape, LocalShape, Scheme, task_of
 from .bert import BertEncoder, BertShape
 from .blocks import Packer
 from .heads import EntityTagger, Parser, RoleLabeler, Tagger, listed
-from .int8 import products_saturate
 from .local import LocalEncoder
 
 Head = Tagger | EntityTagger | Parser | RoleLabeler
-WORD_ROUNDING = 8  # a sentence's root and words are padded to a multiple of this
+WORD_ROUNDING = 8  # in training, a sentence's root and words are padded to a multiple of this
 
 
 class Vocabulary(BaseModel):
@@ -54,11 +53,9 @@ class Network(nn.Module):
 
     @torch.jit.export
     def prepare(self, precision: str) -> None:
-        """Called once after loading, with int8, float or half."""
-        if precision == "int8" and products_saturate():
-            precision = "int7"
+        """Called once after loading a script, with float or half."""
         for layer in self.modules():
-            if hasattr(layer, "is_int8") or hasattr(layer, "matrix") or hasattr(layer, "packs"):
+            if hasattr(layer, "step") or hasattr(layer, "matrix") or hasattr(layer, "packs"):
                 layer.prepare(precision)  # type: ignore[operator]
 
     def pack_blocks(self, packs: bool) -> None:

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .blocks import Blocks
-from .kernels import Groups, split_groups
 from .layers import Dense, FeedForward, SelfAttention, Table
+from .operations import Groups, split_groups
 
 
 class BertShape(BaseModel, frozen=True):

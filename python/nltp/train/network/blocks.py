@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .kernels import Groups
+from .operations import Groups
 
 _MASKED = -1e4  # within half precision's range
 

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from ..recipe import HeadShape
 from .blocks import Packer, sentence_squares
-from .kernels import Groups, attend_within, multiply_pairs, normalize, pick, split_groups
 from .layers import Dense, DistanceBias, FeedForward
+from .operations import Groups, attend_within, multiply_pairs, normalize, pick, split_groups
 
 
 def listed(groups: Tensor) -> Groups:

@@ -1,11 +1,11 @@
-"""Int8 twins of the layers that hold nearly all weights and time. The same script also runs them as floats."""
+"""Int8 twins of the layers that hold nearly all weights and time. A script runs them as floats."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .kernels import int8_product, look_up, pack_codes, plus
-from .layers import Dense, FeedForward, Table, activate
+from .layers import Dense, Table, activate
+from .operations import plus
 
 _HEADROOM = 1.15  # over the range seen in calibration
 _SMOOTHING = 0.7
@@ -14,18 +14,6 @@ _SMOOTHING = 0.7
 def _rounded_rows(weight: Tensor) -> tuple[Tensor, Tensor]:
     scale = weight.abs().amax(1).clamp(min=1e-12) / 127
     return (weight / scale[:, None]).round().to(torch.int8), scale
-
-
-def products_saturate() -> bool:
-    """Without VNNI, a CPU adds pairs of products in 16 bits, which overflows unless weights have 7 bits."""
-    packed, none = pack_codes(torch.full([16, 64], 127, dtype=torch.int8)), torch.zeros(0)
-    codes = torch.full([16, 64], 255, dtype=torch.uint8)
-    y = int8_product(codes, none, packed, torch.ones(16), torch.zeros(16), "none", none, None)
-    return float(y.min()) < 64 * 127 * 255
-
-
-def _coding(step: Tensor, offset: Tensor) -> Tensor:
-    return torch.stack([step.reciprocal(), offset + 0.5])  # the cast to bytes rounds down
 
 
 class Int8Dense(nn.Module):
@@ -40,8 +28,6 @@ class Int8Dense(nn.Module):
     bias: Tensor
     step: Tensor
     offset: Tensor
-    output_step: Tensor
-    output_offset: Tensor
     input_summary: Tensor
 
     def __init__(self, dense: Dense) -> None:
@@ -59,41 +45,18 @@ class Int8Dense(nn.Module):
         self.register_buffer("bias", dense.bias.detach().float() + drift)
         self.register_buffer("step", step)
         self.register_buffer("offset", (127.5 - (low + high) / 2 / step).round() * is_signed)
-        self.register_buffer("output_step", torch.zeros(0))  # the next layer's steps, if this one emits its bytes
-        self.register_buffer("output_offset", torch.zeros(0))
         self.register_buffer("input_summary", dense.input_summary.clone())
         self.activation = dense.activation
         self.feeds_dense = dense.feeds_dense
-        # Set by `prepare`: packed weights cannot be saved.
-        self.is_int8 = False
-        self.weight, self.coding, self.output_coding = torch.zeros(0), torch.zeros(0), torch.zeros(0)
-
-    @torch.jit.export
-    def float_weight(self) -> Tensor:
-        return self.codes.float() * self.scale[:, None] / self.step
+        self.weight = torch.zeros(0)
 
     @torch.jit.export
     def prepare(self, precision: str) -> None:
-        """`precision` is int8, int7, float or half."""
-        self.is_int8 = precision in ("int8", "int7")
-        if self.is_int8:
-            if precision == "int7":
-                self.codes = (self.codes.float() * (64 / 127)).round().to(torch.int8)
-                self.scale = self.scale * (127 / 64)
-            self.weight = pack_codes(self.codes)
-            self.bias = self.bias - self.scale * torch.mv(self.codes.float(), self.offset)
-            self.coding = _coding(self.step, self.offset)
-            self.output_coding = _coding(self.output_step, self.output_offset)
-        else:
-            self.weight = self.float_weight().to(torch.float16 if precision == "half" else torch.float32)
-            self.bias = self.bias.to(self.weight.dtype)
-        self.codes = torch.zeros(0)
+        weight = self.codes.float() * self.scale[:, None] / self.step
+        self.weight = weight.to(torch.float16 if precision == "half" else torch.float32)
+        self.bias, self.codes = self.bias.to(self.weight.dtype), torch.zeros(0)
 
     def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
-        if self.is_int8:
-            return int8_product(
-                x, self.coding, self.weight, self.scale, self.bias, self.activation, self.output_coding, residual
-            )
         y = activate(functional.linear(x.to(self.weight.dtype), self.weight, self.bias), self.activation)
         return y if self.feeds_dense else plus(y, residual).float()
 
@@ -108,12 +71,8 @@ class Int8Table(nn.Module):
         self.register_buffer("codes", codes)
         self.register_buffer("scale", scale[:, None].half())
 
-    @torch.jit.export
-    def float_weight(self) -> Tensor:
-        return self.codes.float() * self.scale.float()
-
     def forward(self, ids: Tensor, residual: Tensor | None = None) -> Tensor:
-        return look_up(self.codes, self.scale, ids, residual)
+        return plus(self.codes.index_select(0, ids).float().mul_(self.scale.index_select(0, ids).float()), residual)
 
 
 def quantize(network: nn.Module) -> None:
@@ -123,6 +82,15 @@ def quantize(network: nn.Module) -> None:
             network.set_submodule(name, Int8Dense(layer))
         elif isinstance(layer, Table):
             network.set_submodule(name, Int8Table(layer))
-    for layer in network.modules():
-        if isinstance(layer, FeedForward):
-            layer.up.output_step, layer.up.output_offset = layer.down.step, layer.down.offset
+
+
+def dequantized(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """An exported network's tensors, as the state of the network that was quantised."""
+    state = dict(tensors)
+    for layer in [name.removesuffix("codes") for name in tensors if name.endswith(".codes")]:
+        codes, scale, step = (state.pop(layer + part, None) for part in ("codes", "scale", "step"))
+        assert codes is not None and scale is not None
+        state[layer + "weight"] = codes.float() * scale.float().view(-1, 1) / (1 if step is None else step)
+        for part in ("offset", "output_step", "output_offset"):
+            state.pop(layer + part, None)
+    return state

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .kernels import Groups, attend_within, plus
+from .operations import Groups, attend_within, plus
 
 
 def activate(x: Tensor, activation: str) -> Tensor:
@@ -35,6 +35,12 @@ class Dense(nn.Module):
         y = activate(self.product(x.to(torch.bfloat16) if self.bfloat16_products else x), self.activation)
         y = functional.dropout(y, self.dropout, self.training)
         return y if self.feeds_dense else plus(y, residual).float()
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 class FeedForward(nn.Module):

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from ..._native import SHAPES
 from ..recipe import LocalShape
 from .blocks import Blocks
-from .kernels import Groups, add_neighbours, normalize
 from .layers import Dense, DistanceBias, FeedForward, SelfAttention, Table
+from .operations import Groups, add_neighbours, normalize
 
 
 class LocalLayer(nn.Module):

@@ -1,4 +1,4 @@
-//! A child process inherits locks but not the threads that hold them. So `fork` waits until no thread is in libtorch.
+//! A child process inherits locks but not the threads that hold them. So `fork` waits until none is held.
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
@@ -11,8 +11,8 @@ pub fn hold_off_fork() -> RwLockReadGuard<'static, ()> {
     GATE.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[cfg(unix)]
-pub fn is_held_off() -> bool {
+/// Whether any thread is delaying `fork`.
+pub fn is_fork_held_off() -> bool {
     GATE.try_write().is_err()
 }
 

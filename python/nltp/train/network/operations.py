@@ -1,10 +1,7 @@
-"""The network's inner loops. On a CPU the core calls `core/torch/kernels` in place of most functions here.
+"""Operations on sentences that are packed end to end as rows, without padding, so that tensors are [rows, width].
 
-It finds them by name in a saved script, so a function whose meaning changes needs a new name.
-
-Sentences are packed end to end as rows, without padding, so tensors are [rows, width]. `groups` says how: runs of
-`count` sentences of `length` rows each. Rows left over are filler that rounds the row count up to a size for which a
-kernel is already compiled. No sentence's result depends on its neighbours.
+`groups` says how: runs of `count` sentences of `length` rows each. In training, rows left over are filler that rounds
+the row count up to a size for which a kernel is already compiled. No sentence's result depends on its neighbours.
 """
 
 import torch
@@ -14,53 +11,11 @@ from torch.nn import functional
 Groups = list[list[int]]  # [count, length] pairs
 
 
-def pack_codes(codes: Tensor) -> Tensor:
-    """An int8 [outputs, inputs] matrix, laid out for `int8_product`."""
-    packed: Tensor = torch.ops.onednn.qlinear_prepack(codes, None)
-    return packed
-
-
-def _encoded(x: Tensor, coding: Tensor) -> Tensor:
-    # Two casts are vectorised, where the direct one is not.
-    return torch.addcmul(coding[1], x, coding[0]).clamp_(0.0, 255.0).to(torch.int16).to(torch.uint8)
-
-
 def plus(y: Tensor, residual: Tensor | None) -> Tensor:
     return y if residual is None else residual + y
 
 
-def int8_product(
-    x: Tensor,
-    coding: Tensor,
-    packed: Tensor,
-    scale: Tensor,
-    bias: Tensor,
-    activation: str,
-    output_coding: Tensor,
-    residual: Tensor | None,
-) -> Tensor:
-    """`activation(bytes @ codes.T * scale + bias) + residual`, or with an `output_coding`, bytes and no residual.
-
-    A coding is [2, width]: column i becomes `x * coding[0, i] + coding[1, i]`, rounded down. `x` may be bytes already.
-    """
-    codes, zeros = x if x.dtype == torch.uint8 else _encoded(x, coding), torch.zeros(scale.size(0), dtype=torch.long)
-    emits_bytes = output_coding.numel() > 0
-    output_type: torch.dtype | None = torch.float32
-    if emits_bytes and activation == "relu":  # it commutes with scaling, and its coding has no offset
-        scale, bias, output_type = scale * output_coding[0], bias * output_coding[0], None
-    y: Tensor = torch.ops.onednn.qlinear_pointwise(
-        codes, 1.0, 0, packed, scale, zeros, bias, 1.0, 0, output_type, activation, [], "none"
-    )
-    return _encoded(y, output_coding) if emits_bytes and y.dtype != torch.uint8 else plus(y, residual)
-
-
-def look_up(codes: Tensor, scale: Tensor, ids: Tensor, residual: Tensor | None) -> Tensor:
-    """Rows of an int8 table that has a half-precision scale for each."""
-    return plus(codes.index_select(0, ids).float().mul_(scale.index_select(0, ids).float()), residual)
-
-
 def pick(hidden: Tensor, rows: Tensor) -> Tensor:
-    """The result must not be changed, as it may be `hidden` itself."""
     return hidden.index_select(0, rows.to(hidden.device, non_blocking=True))
 
 
