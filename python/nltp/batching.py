@@ -1,4 +1,6 @@
-"""How much text a stream gathers for one call."""
+"""How a stream's texts are gathered for each call."""
+
+from collections.abc import Callable, Iterable, Iterator
 
 from ._native import STREAM_BYTES_PER_WORKER
 
@@ -10,3 +12,23 @@ def batch_capacity(threads: int) -> int:
 def text_weight(text: str) -> int:
     """About its bytes, without the cost of encoding it. Empty texts take room too."""
     return 3 * len(text) + 8
+
+
+def batches[Item](items: Iterable[Item], weight: Callable[[Item], int], threads: int) -> Iterator[list[Item]]:
+    """Batches that keep `threads` workers busy, the last of which may be empty.
+
+    If `items` fails, what came before the fault is delivered first.
+    """
+    batch: list[Item] = []
+    size, capacity = 0, batch_capacity(threads)
+    try:
+        for item in items:
+            size += weight(item)
+            batch.append(item)
+            if size >= capacity:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield batch
+        raise
+    yield batch

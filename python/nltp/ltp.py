@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 
 from ._native import VERSION, Document, Engine
-from .batching import batch_capacity, text_weight
+from .batching import batches, text_weight
 from .catalog import StrPath, installed_torch, locate
 from .pipeline import Pipeline
 from .staged import Staged
@@ -14,6 +14,13 @@ _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_
 
 def _names(tasks: Iterable[str] | None) -> list[str] | None:
     return None if tasks is None else [tasks] if isinstance(tasks, str) else list(tasks)
+
+
+def _strings(texts: Iterator[str]) -> Iterator[str]:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"item {index} is {type(text).__name__}, not str")
+        yield text
 
 
 class LTP(Staged, Pipeline):
@@ -135,21 +142,8 @@ class LTP(Staged, Pipeline):
         return self._stream(iter(texts), _names(tasks), split)
 
     def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
-        batch: list[str] = []
-        size, capacity = 0, batch_capacity(self.threads)
-        try:
-            for index, text in enumerate(texts):
-                if not isinstance(text, str):
-                    raise TypeError(f"item {index} is {type(text).__name__}, not str")
-                batch.append(text)
-                size += text_weight(text)
-                if size >= capacity:
-                    full, batch, size = batch, [], 0
-                    yield from self.analyze(full, tasks, split=split)
-        except Exception:  # what came before the fault is not lost
+        for batch in batches(_strings(texts), text_weight, self.threads):
             yield from self.analyze(batch, tasks, split=split)
-            raise
-        yield from self.analyze(batch, tasks, split=split)
 
     @overload
     def cut(self, texts: str) -> list[str]: ...  # type: ignore[overload-overlap]
