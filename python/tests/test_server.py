@@ -1,6 +1,8 @@
 """`nltp serve` over real sockets, and its queueing with a model that waits for the test."""
 
 import asyncio
+import base64
+import hashlib
 import http.client
 import json
 import shutil
@@ -13,6 +15,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 from manual_pages import examples, run_shell
+from nltp import batching
 from nltp.command import main
 from nltp.serve import app, create_app, schemas
 from serving import serving
@@ -23,7 +26,7 @@ LIMIT = 100_000
 
 @pytest.fixture(scope="module")
 def url():
-    with serving("--max-body", str(LIMIT)) as (_, url):
+    with serving("--max-body", str(LIMIT), "--allow-host", "Mine.example") as (_, url):
         yield url
 
 
@@ -113,6 +116,67 @@ def test_sigterm_drains_and_nothing_is_logged():
         assert (process.wait(120), process.stdout.read()) == (0, "")
 
 
+def ask_without_reading(url):
+    """A connection whose answer has begun, and is far larger than the system's buffers."""
+    body = json.dumps({"texts": [""] * 300_000}, separators=(",", ":")).encode()
+    client = socket.socket()
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    client.settimeout(120)
+    client.connect(("127.0.0.1", urlsplit(url).port))
+    client.sendall(b"POST /analyze HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
+    assert client.recv(12) == b"HTTP/1.1 200"
+    return client
+
+
+def test_a_client_that_does_not_read_keeps_its_place_but_does_not_block_sigterm():
+    with serving("--max-waiting", "500000") as (process, url):
+        with ask_without_reading(url):
+            assert call(url, {"text": "好"})[0] == 503
+        assert any(call(url, {"text": "好"})[0] == 200 for _ in range(1000))
+        with ask_without_reading(url):
+            process.terminate()
+            assert (process.wait(25), process.stdout.read()) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:PORT", "Origin": "http://localhost:PORT"}, 200),
+        ({"Host": "[::1]:PORT"}, 200),
+        ({"Host": "mine.example", "Origin": "https://mine.example"}, 200),
+        ({"Origin": "https://MINE.example:8443"}, 200),
+        ({"Host": "other.example"}, 403),
+        ({"Host": "localhost.other.example:PORT"}, 403),
+        ({"Host": "other.example:PORT", "Origin": "http://other.example:PORT", "X-Forwarded-For": "::1"}, 403),
+        ({"Origin": "https://other.example", "Content-Type": "application/json"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://["}, 403),
+        # Proxies that keep Host, and then those that rewrite it.
+        ({"Host": "nlp.example", "Origin": "https://nlp.example:8443", "X-Forwarded-For": "::1"}, 200),
+        ({"Host": "nlp.example", "Origin": "https://other.example", "X-Forwarded-For": "::1"}, 403),
+        ({"Origin": "https://nlp.example", "X-Forwarded-Host": "nlp.example"}, 200),
+        ({"Origin": "https://nlp.example", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "http://nlp.example", "X-Requested-With": "nltp"}, 200),
+    ],
+    ids=str,
+)
+def test_on_loopback_a_foreign_host_or_origin_is_refused(url, headers, status):
+    with connect(url) as connection:
+        headers = {name: value.replace("PORT", str(urlsplit(url).port)) for name, value in headers.items()}
+        connection.request("POST", "/analyze", b'{"text": ""}', headers)
+        response = connection.getresponse()
+        assert response.status == status and (b"--allow-host" in response.read()) == (status == 403)
+
+
+def test_the_scripts_digest_is_the_browsers_after_a_crlf_checkout(monkeypatch):
+    fill = app.with_drawing_code
+    monkeypatch.setattr(app, "with_drawing_code", lambda template: fill(template).replace("\n", "\r\n"))
+    page, headers = app._page()
+    script = page.replace("\r\n", "\n").partition("<script>")[2].rpartition("</script>")[0]
+    assert base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() in headers["Content-Security-Policy"]
+
+
 def test_a_taken_port_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", "--port", str(taken.getsockname()[1])]) == 1
@@ -163,6 +227,47 @@ def test_long_requests_do_not_hold_up_a_short_one(ltp):
             assert [answer.status_code for answer in await long] == [200] * 3
 
     model = HeldModel(ltp)
+    asyncio.run(scenario())
+
+
+async def exchange(application, body, gone, send=None):
+    """A request whose client disconnects once `gone` is set."""
+    messages = [{"type": "http.request", "body": json.dumps(body).encode()}]
+
+    async def receive():
+        return messages.pop() if messages else await gone.wait() and {"type": "http.disconnect"}
+
+    scope = {"type": "http", "method": "POST", "path": "/analyze", "headers": [], "query_string": b""}
+    await application(scope, receive, send or (lambda _: asyncio.sleep(0)))
+
+
+def test_abandoned_requests_are_not_analysed(ltp, monkeypatch):
+    async def scenario():
+        application, gone = create_app(model), asyncio.Event()
+        bodies = [{"texts": [first, "后" * 5000]}, {"text": "排" * 5000}]
+        requests = asyncio.gather(*(exchange(application, body, gone) for body in bodies))
+        while not model.batches:
+            await asyncio.sleep(0.01)
+        gone.set()
+        await asyncio.wait_for(requests, 30)
+        model.released.set()
+        async with client_of(application) as client:
+            assert (await client.post("/analyze", json={"text": last})).status_code == 200
+
+    monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 100)
+    model, first, last = HeldModel(ltp), "等" + " " * 100, " " * 5000
+    asyncio.run(scenario())
+    assert model.batches == [[first], [last]]
+
+
+def test_under_any_server_an_unread_answer_gives_up_its_place(ltp, monkeypatch):
+    async def scenario():
+        application, never = create_app(ltp, max_waiting=1), asyncio.Event()
+        await asyncio.wait_for(exchange(application, {"text": ""}, never, lambda _: never.wait()), 30)
+        async with client_of(application) as client:
+            assert (await client.post("/analyze", json={"text": ""})).status_code == 200
+
+    monkeypatch.setattr(app, "STALL_SECONDS", 0.05)
     asyncio.run(scenario())
 
 

@@ -11,18 +11,21 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import ValidationError
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .._native import VERSION, with_drawing_code
 from ..ltp import LTP
 from .batching import Batcher
 from .schemas import Document, Health, Problem, Query
 
+STALL_SECONDS = 30  # for which a client may take none of its answer
+_PART = 1 << 16  # bytes of an answer, sent together
 _REQUEST_WEIGHT = 1024  # beside its body's bytes, so that tiny requests are bounded too
 _UPLOAD_SECONDS = 30
 _DISCARD_SECONDS = 2
 _PROBLEMS = {
     400: "The body is not JSON in UTF-8.",
+    403: "On a loopback address, the request's Host or Origin is foreign.",
     408: "The body did not arrive in time.",
     413: "The body is over the limit.",
     422: "A field or a task is wrong.",
@@ -49,20 +52,54 @@ class _EarlyResponse(JSONResponse):
         await send({"type": "http.response.body"})
 
 
+class _Deferred(Response):
+    """Hands the whole exchange to `handle`, so that one block can cover both the work and the sending."""
+
+    def __init__(self, handle: ASGIApp) -> None:
+        super().__init__()
+        self._handle = handle
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._handle(scope, receive, send)
+
+
+async def _deliver(content: bytes, send: Send) -> None:
+    """Sends JSON no faster than the client takes it."""
+    headers = [(b"content-length", b"%d" % len(content)), (b"content-type", b"application/json")]
+    patience = 2 * STALL_SECONDS  # `nltp serve` drops a stalled client sooner; under another server, this gives up
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience) as limit:
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            for start in range(0, len(content), _PART):
+                if start:
+                    limit.reschedule(asyncio.get_running_loop().time() + patience)
+                end = start + _PART
+                await send({"type": "http.response.body", "body": content[start:end], "more_body": end < len(content)})
+
+
 class _Service:
     def __init__(self, ltp: LTP, max_body: int, max_waiting: int) -> None:
         self._batcher = Batcher(ltp)
         self._max_body, self._max_waiting = max_body, max_waiting
         self._waiting = 0
 
-    async def analyze(self, request: Request) -> Response:
+    async def analyze(self) -> Response:
+        return _Deferred(self._exchange)
+
+    async def _exchange(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            return await self._serve(Request(scope, receive), send)
+        except _Refused as refusal:
+            response = refusal.response  # the traceback would keep the body while this is sent
+        await response(scope, receive, send)
+
+    async def _serve(self, request: Request, send: Send) -> None:
+        """A request keeps its place until its client has taken the answer."""
         body = bytearray()
         self._waiting += _REQUEST_WEIGHT
         try:
             await self._read(request, body)
-            return Response(await self._answer(_parsed(body)), media_type="application/json")
-        except _Refused as refusal:
-            return refusal.response
+            await _deliver(await self._answer(_parsed(body), request.receive), send)
         finally:
             self._waiting -= _REQUEST_WEIGHT + len(body)
 
@@ -92,15 +129,27 @@ class _Service:
         if others and others + size + _REQUEST_WEIGHT > self._max_waiting:
             raise _Refused(503, "the server is overloaded: try again shortly", unread=unread)
 
-    async def _answer(self, query: Query) -> bytes:
+    async def _answer(self, query: Query, receive: Receive) -> bytes:
         texts = [query.text] if query.text is not None else query.texts or []
         try:
-            documents = await self._batcher.analyze(texts, query.tasks, query.split)
+            async with asyncio.timeout(None) as interest:
+                watching = asyncio.create_task(_expire_on_disconnect(interest, receive))
+                try:
+                    documents = await self._batcher.analyze(texts, query.tasks, query.split)
+                finally:
+                    watching.cancel()
+        except TimeoutError:
+            raise _Refused(400, "the client has gone") from None
         except ValueError as error:
             raise _Refused(422, str(error)) from None
         except RuntimeError as error:
             raise _Refused(500, str(error)) from None
         return documents[0] if query.text is not None else b"[%b]" % b",".join(documents)
+
+
+async def _expire_on_disconnect(interest: asyncio.Timeout, receive: Receive) -> None:
+    if (await receive())["type"] == "http.disconnect":
+        interest.reschedule(0)
 
 
 def _parsed(body: bytearray) -> Query:
@@ -122,6 +171,7 @@ def _parsed(body: bytearray) -> Query:
 def _page() -> tuple[str, dict[str, str]]:
     """The visualiser, and headers that let it run only its own script and reach only this server."""
     page = with_drawing_code(resources.files(__package__).joinpath("page.html").read_text("utf-8"))
+    page = page.replace("\r\n", "\n")  # as a browser does before it checks the digest; Git may have written CRLF
     script = page.partition("<script>")[2].rpartition("</script>")[0]
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (

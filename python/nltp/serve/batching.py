@@ -4,19 +4,28 @@ import asyncio
 import itertools
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from .._native import json_bytes
+from ..batching import batches, text_weight
 from ..ltp import LTP
 
 _LONG_REQUEST = 4_000  # characters
 _BATCH_CHARACTERS = 4_000  # per worker
 
+_Options = tuple[frozenset[str] | None, bool]  # the tasks, and whether to split
 
-class _Job(NamedTuple):
+
+def _size(texts: list[str]) -> int:
+    return sum(map(len, texts)) + len(texts)
+
+
+@dataclass(eq=False, slots=True)
+class _Job:
     texts: list[str]
-    options: tuple[frozenset[str] | None, bool]  # the tasks, and whether to split
+    options: _Options
     size: int
     answer: asyncio.Future[list[bytes]]
 
@@ -29,10 +38,18 @@ class _Lane:
         self._executor = ThreadPoolExecutor(width)
         self._waiting: deque[_Job] = deque()
 
-    def add(self, job: _Job) -> None:
-        self._waiting.append(job)
+    async def analyze(self, texts: list[str], options: _Options) -> list[bytes]:
+        """If this is cancelled before its turn, the texts are not analysed."""
+        loop = asyncio.get_running_loop()
+        self._waiting.append(job := _Job(texts, options, _size(texts), loop.create_future()))
         if self._idle:
-            asyncio.get_running_loop().call_soon(self._start)  # after the requests that arrived with this one
+            loop.call_soon(self._start)  # after the requests that arrived with this one
+        try:
+            return await job.answer
+        except asyncio.CancelledError:
+            with suppress(ValueError):
+                self._waiting.remove(job)
+            raise
 
     def _start(self) -> None:
         while self._idle and self._waiting:
@@ -79,10 +96,15 @@ class Batcher:
         # Two batches at a time keep the workers busy while the event loop answers a third. The core lets callers take
         # turns, so in a lane of its own a long request does not hold up the short ones.
         self._short, self._long = _Lane(ltp, 2), _Lane(ltp, 1)
+        self._ltp = ltp
 
     async def analyze(self, texts: list[str], tasks: list[str] | None, split: bool) -> list[bytes]:
         """Each text's document as JSON."""
         options = (None if tasks is None else frozenset(tasks), split)
-        job = _Job(texts, options, sum(map(len, texts)) + len(texts), asyncio.get_running_loop().create_future())
-        (self._long if job.size > _LONG_REQUEST else self._short).add(job)
-        return await job.answer
+        if _size(texts) <= _LONG_REQUEST:
+            return await self._short.analyze(texts, options)
+        documents = []
+        # In parts, so that the work stops soon after a client has gone.
+        for part in filter(None, batches(texts, text_weight, self._ltp.threads)):
+            documents += await self._long.analyze(part, options)
+        return documents
