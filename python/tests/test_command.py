@@ -1,6 +1,7 @@
 """`nltp analyze`, in this process where that will do and as a child where streams or signals matter."""
 
 import csv
+import importlib.util
 import json
 import os
 import pty
@@ -16,13 +17,14 @@ import conllu
 import nltp
 import pytest
 from manual_pages import examples, run_shell
-from nltp import batching
+from nltp import _native, batching, extras
 from nltp.command import main
 from nltp.command.terminal import Progress
 
 COMMAND = [sys.executable, "-m", "nltp"]
 LINES = ["他叫汤姆去拿外衣。今天下雨。", "", " iPhone 15 卖 5999 元😀", "𠮷 # = _"]
 TEXT = "".join(line + "\n" for line in LINES)
+NEEDS_RAY = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="Ray is not installed")
 
 
 @pytest.fixture
@@ -115,7 +117,7 @@ def test_a_failure_keeps_the_old_file_and_what_was_streamed(run):
     [
         ("in.txt -o ./in.txt", "also an input"),
         ("in.txt -o link", "also an input"),
-        ("好 --dictionary in.txt -o in.txt", "also an input"),
+        ("好。 --dictionary in.txt -o in.txt", "also an input"),
         ("in.txt -o .", "is a folder"),
         ("in.txt -o out.xlsx", "choose .csv"),
         ("新闻.TXT", "no file or folder is named '新闻.TXT'; if it is text, add --text"),
@@ -127,8 +129,8 @@ def test_a_failure_keeps_the_old_file_and_what_was_streamed(run):
         ("book.XLSX", "save the spreadsheet as CSV"),
         (".", "into another folder"),
         (". -o .", "holds the input"),
-        ("in.txt --ray local", "takes a folder"),
-        (". --merge --ray local", "cannot --merge"),
+        pytest.param("in.txt --ray local", "takes a folder", marks=NEEDS_RAY),
+        pytest.param(". --merge --ray local", "cannot --merge", marks=NEEDS_RAY),
         (". --merge -o in.txt", "also an input"),
     ],
     ids=ascii,
@@ -138,6 +140,42 @@ def test_mistakes_are_named_and_harm_nothing(run, arguments, error):
     Path("book.XLSX").write_bytes(b"PK")
     assert run(*arguments.split(), error=error) == ""
     assert Path("in.txt").read_text("utf-8") == TEXT
+
+
+PATHS = [
+    "comments.dat",
+    "data/评论",
+    "*.log",
+    "评论*",
+    "logs/*",
+    "app.log.1",
+    "语料/",
+    "C:\\评论",
+    "../评论",
+    "旧/评论，全",
+]
+
+
+@pytest.mark.parametrize("name", PATHS, ids=ascii)
+def test_a_missing_file_is_not_taken_for_text(run, name):
+    Path("旧").mkdir()
+    assert run(name, error="if it is text, add --text") == ""
+
+
+@pytest.mark.parametrize("name", [*PATHS[:3], "comments", "评论", "新/评论", "my comments"], ids=ascii)
+def test_a_missing_file_replaces_no_results(run, name):
+    Path("res.jsonl").write_text("results")
+    run(name, "-o", "res.jsonl", error="no file or folder is named")
+    run(name, "-o", "results", error="no file or folder is named")
+    assert Path("res.jsonl").read_text() == "results" and not Path("results").exists()
+
+
+def test_text_is_still_text(run, capfd):
+    texts = ["TCP/IP协议", "3*5等于15", "涨了3.5", "hello", "请看，a.com", "你好?", "**重点**"]
+    assert [document["text"] for document in documents(run(*texts, "-f", "json"))] == texts
+    assert main(["你好", "-o", "out.jsonl"]) == 0 and "taken as text" in capfd.readouterr().err
+    run("再见。", "-o", "out.jsonl")
+    assert json.loads(Path("out.jsonl").read_bytes())["text"] == "再见。"
 
 
 def test_text_may_look_like_a_file(run):
@@ -165,7 +203,6 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     outputs[0].write_text("skipped")
     Path("sub/bad.txt").write_text("对\n", "utf-8")
     Path("sub/edited.CSV").write_text("text\n新\n", "utf-8")
-    os.utime(outputs[2], (0, 0))
     run(*command)
     assert [path.read_text("utf-8") for path in outputs] == ["skipped", "对\n", "新\n"]
 
@@ -173,6 +210,66 @@ def test_a_folder_goes_on_past_a_bad_file_and_resumes(run):
     run(*command, "--scheme", "ud", "--overwrite")
     assert outputs[0].read_text("utf-8").count("\n") == len(LINES)
     assert sorted(path for path in Path("out").rglob("*.txt")) == outputs
+
+
+def words_in(name):
+    return Path("out", f"{name}.words.txt").read_text("utf-8").replace(" ", "").strip()
+
+
+def test_an_input_is_known_by_its_content_and_not_its_time(run):
+    Path("a.txt").write_text("好", "utf-8")
+    run(".", "-o", "out", "-f", "words")
+    before = os.stat("a.txt")
+    Path("a.txt").write_text("坏", "utf-8")
+    os.utime("a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    Path("out/in.txt.words.txt").write_text("skipped")
+    Path("in.txt").touch()
+    run(".", "-o", "out", "-f", "words")
+    assert (words_in("a.txt"), words_in("in.txt")) == ("坏", "skipped")
+
+
+def test_a_retrained_model_does_a_folder_again(run, model_folder):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("好", "utf-8")
+    command = "in", "-o", "out", "-f", "words", "--model", str(model_folder)
+    run(*command)
+    Path("out/a.txt.words.txt").write_text("stale")
+    run(*command)
+    assert words_in("a.txt") == "stale"
+    manifest, network = _native.model_files(model_folder)
+    for name, content in _native.seal(json.dumps(json.loads(manifest) | {"name": "retrained"}), network):
+        (model_folder / name).write_bytes(content)
+    run(*command)
+    assert words_in("a.txt") == "好"
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "gb18030"), ("gb18030", "utf-8"), ("latin-1", "gbk", "UTF8")])
+def test_a_folder_of_mixed_encodings_ends_right_in_any_order(run, capfd, encodings):
+    files = {"a": ("你好", "utf-8"), "b": ("再见", "gb18030"), "c": ("中文", "utf-16"), "d": ("café", "utf-8")}
+    if encodings[-1] == "gb18030":
+        files["e"] = ("学习", "gb18030")  # which is valid UTF-8 too
+    Path("in").mkdir()
+    for name, (text, encoding) in files.items():
+        Path("in", name).write_text(text, encoding)
+    codes = [main(["in", "-o", "out", "-f", "words", "--encoding", encoding]) for encoding in encodings]
+    assert codes[-1] == 0 and {name: words_in(name) for name in files} == {n: text for n, (text, _) in files.items()}
+
+
+def test_a_folder_without_origins_is_done_again(run):
+    run(".", "-o", "out", "-f", "words")
+    Path("out/.nltp.words.txt.origins").unlink()
+    Path("out/in.txt.words.txt").write_text("doubtful")
+    run(".", "-o", "out", "-f", "words")
+    assert words_in("in.txt").startswith("他叫")
+
+
+def test_an_output_with_skipped_records_is_finished_only_for_a_run_that_skips(run, capfd):
+    Path("in.txt").write_bytes(b"a\n\xff\n")
+    command = [".", "-o", "out", "-f", "words"]
+    assert main([*command, "--skip-bad-records"]) == 0 and "skipped in.txt, line 2" in capfd.readouterr().err
+    run(*command, "--skip-bad-records")
+    run(*command, error="--skip-bad-records lists")
+    assert words_in("in.txt") == "a"
 
 
 def test_a_folder_merges_into_one_output(run, capfd):
@@ -255,9 +352,26 @@ def test_a_missing_extra_names_the_python_that_needs_it(run, monkeypatch):
     run("serve", error=f"run `{shlex.quote(sys.executable)} -m pip install '.[serve]'`")
 
 
-def test_nothing_heavy_is_imported():
-    heavy = "{'torch', 'transformers', 'numpy', 'fastapi', 'ray'}"
-    script = f"import sys; from nltp.command import main; sys.exit(main(['好']) or {heavy} & set(sys.modules) or 0)"
+def test_ray_on_a_python_that_it_has_no_build_for_names_the_cause(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.setattr(extras, "_FIRST_PYTHON_WITHOUT_RAY", sys.version_info[:2])
+    run(".", "-o", "out", "--ray", "local", error="--ray needs Ray, which has no build for Python 3.")
+
+
+def test_training_asks_for_torch(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    run("train", "recipe.json", error="`train` extra, as torch is missing")
+
+
+def test_only_the_standard_library_is_imported(run):
+    script = """
+import sys
+before = set(sys.modules)
+from nltp.command import main
+code = main(['好']) or main(['.', '-o', 'out'])
+imported = {name.partition('.')[0] for name in sys.modules.keys() - before}
+sys.exit(code or imported - sys.stdlib_module_names - {'nltp'} or 0)
+"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
 

@@ -5,18 +5,73 @@ import os
 import signal
 from pathlib import Path
 
+import pytest
+
+pytest.importorskip("ray", reason="Ray is not installed; it has no build for Python 3.15")
+
 import nltp.ray
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pytest
 import ray
+import ray.cluster_utils
 from manual_pages import examples
 from nltp import batching
-from nltp.command import cluster as cluster_command
-from nltp.command import main
+from nltp.command import main, workers
 from nltp.ray.actor import Analyzer, Settings
+from nltp.ray.local import isolated
 
 TEXTS = [f"第{number}位客人从北京来。他叫汤姆。" for number in range(60)]
+
+
+def test_two_nodes_hold_only_the_actors_that_fit_on_each(ltp, tmp_path, monkeypatch):
+    """This comes before the tests that share a cluster, since a process can join only one."""
+    (tmp_path / "a.txt").write_text("\n".join(TEXTS), "utf-8")
+    monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 100)
+    with isolated():
+        cluster = ray.cluster_utils.Cluster(shutdown_at_exit=False)
+        try:
+            for _ in range(2):
+                cluster.add_node(num_cpus=3, include_dashboard=False, object_store_memory=80 << 20)
+            ray.init(cluster.address, logging_level="ERROR", log_to_driver=False)
+            assert [node["NodeManagerAddress"] for node in ray.nodes()] == ["127.0.0.1"] * 2
+            assert "dashboard" not in cluster.head_node.all_processes
+            assert main([str(tmp_path), "-o", str(tmp_path / "out"), "--ray", cluster.address, "--threads", "2"]) == 0
+            assert len(ray._private.state.actors()) == 2
+        finally:
+            ray.shutdown()
+            cluster.shutdown()
+    assert (tmp_path / "out/a.txt.jsonl").read_text("utf-8").splitlines() == [d.to_json() for d in ltp.analyze(TEXTS)]
+
+
+def test_a_newer_ray_starts_no_local_cluster(monkeypatch):
+    monkeypatch.setattr(ray, "__version__", "2.999.0")
+    monkeypatch.setattr(ray, "init", lambda *_, **__: pytest.fail("a cluster was started"))
+    with pytest.raises(RuntimeError, match="from contacting other hosts"), nltp.ray.local_cluster():
+        pass
+
+
+def test_a_tpus_metadata_is_not_requested(monkeypatch):
+    from ray._private.accelerators import tpu
+
+    monkeypatch.setattr(tpu.requests, "get", lambda *_, **__: pytest.fail("a request was made"))
+    with isolated():
+        assert tpu.TPUAcceleratorManager.get_current_node_accelerator_type() is None
+
+
+@pytest.mark.parametrize(
+    ("asked", "node", "given", "gpus"),
+    [
+        ("auto", {"CPU": 4, "GPU": 1}, "auto", 1),
+        ("cuda", {"CPU": 4, "GPU": 1}, "cuda", 1),
+        ("cpu", {"CPU": 4, "GPU": 1}, "cpu", 0),
+        ("auto", {"CPU": 4}, "cpu", 0),
+    ],
+)
+def test_a_worker_with_a_gpu_decides_what_auto_means(monkeypatch, asked, node, given, gpus):
+    monkeypatch.setattr(ray, "nodes", lambda: [{"Alive": True, "Resources": node}])
+    monkeypatch.setattr(ray, "available_resources", lambda: node)
+    pool = workers.Workers(Analyzer, Settings("small", "ltp", [], True, [], asked))
+    assert (pool._settings.device, pool._gpus) == (given, gpus)
 
 
 @pytest.fixture(scope="module")
@@ -117,14 +172,14 @@ def test_a_folder_survives_killed_actors_bad_rows_and_a_bad_file(address, ltp, t
     Path("in/broken.parquet").write_bytes(b"PAR1")
     pq.write_table(pa.table({"id": [1, 2], "Text": [TEXTS[0], None]}), "in/c.PARQUET")
     Path("in/empty.txt").touch()
-    collected, killed = cluster_command._collected, []
+    collected, killed = workers.Workers._next_result, []
 
-    def collect_and_kill_once(*pending):
-        result = collected(*pending)
+    def collect_and_kill_once(pool):
+        result = collected(pool)
         killed.append(0 if killed else kill_actors("_Worker"))
         return result
 
-    monkeypatch.setattr(cluster_command, "_collected", collect_and_kill_once)
+    monkeypatch.setattr(workers.Workers, "_next_result", collect_and_kill_once)
     monkeypatch.setattr(batching, "STREAM_BYTES_PER_WORKER", 300)
     assert main(["in", "-o", "out", "--ray", address]) == 1
     errors = capfd.readouterr().err
@@ -146,6 +201,11 @@ def test_a_folder_survives_killed_actors_bad_rows_and_a_bad_file(address, ltp, t
     Path("in/broken.parquet").unlink()
     killed.clear()
     assert main(["in", "-o", "out", "--ray", address]) == 0 and not killed
+
+    Path("in/a.txt").unlink()
+    assert main(["in", "-o", "skipping", "--ray", address, "--skip-bad-records"]) == 0
+    assert "skipped in/b.jsonl, line 2" in capfd.readouterr().err
+    assert [json.loads(line)["id"] for line in Path("skipping/b.jsonl.jsonl").read_bytes().splitlines()] == [1, 4]
 
 
 @pytest.mark.parametrize(("options", "message"), [("--device cuda", "no GPU"), ("--threads 3", "lower --threads")])

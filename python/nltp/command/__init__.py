@@ -6,6 +6,7 @@ import signal
 import sys
 
 from .._native import VERSION
+from ..extras import require_extra
 from . import models, options
 from .terminal import report
 
@@ -20,13 +21,30 @@ examples:
 Without a command, nltp runs `analyze`. `nltp COMMAND --help` lists a command's options."""
 
 
+def _analyze(arguments: argparse.Namespace) -> None:
+    from .analyze import run
+
+    run(arguments)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    require_extra("serve", "the server")
+    from ..serve import create_app, listen, run
+
+    with listen(arguments.host, arguments.port) as listener:
+        app = create_app(options.open_model(arguments), max_body=arguments.max_body, max_waiting=arguments.max_waiting)
+        own_name = [] if arguments.host in ("127.0.0.1", "::1", "localhost") else [arguments.host]
+        run(app, listener, allowed_hosts=[*own_name, *arguments.allow_host])
+
+
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="nltp", description=_DESCRIPTION, epilog=_EXAMPLES, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--version", action="version", version=f"nltp {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    options.add_commands(commands)
+    options.add_analyze(commands).set_defaults(run=_analyze)
+    options.add_serve(commands).set_defaults(run=_serve)
     models.add_commands(commands)
     if argv and argv[0] != "analyze" and argv[0] in (*commands.choices, "-h", "--help", "--version"):
         return parser.parse_args(argv)

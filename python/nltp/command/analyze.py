@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import signal
 import stat
 import sys
@@ -13,23 +12,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .._native import Writer
+from ..extras import require_extra
 from ..files import writing_file
 from . import folders
-from .options import SUFFIXES, open_model
-from .reading import KINDS, NOT_TEXT, Record, Source
+from .inputs import texts_or_paths
+from .options import SUFFIXES, format_of, open_model
+from .reading import KINDS, NOT_TEXT, Source
+from .records import Record
 from .streaming import stream
 from .terminal import Progress, report
 
-_FORMATS_BY_SUFFIX = {suffix: name for name, suffix in SUFFIXES.items()} | {
-    ".json": "jsonl",
-    ".ndjson": "jsonl",
-    ".htm": "html",
-    ".csv": "words-csv",
-}
 _TASKS_SHOWN = {"words": ["seg"], "tagged": ["pos"], "entities-csv": ["ner"]}
 _TASKS_SHOWN_IF_PRESENT = {"words-csv": ["pos", "ner", "dep"], "conllu": ["pos", "ner", "dep", "sdp"]}
-_FILE_SUFFIXES = (".txt", ".md", *KINDS, *NOT_TEXT)
-_PATH = re.compile(r"(\.{0,2}|~)/[\w./-]+|[\w./-]+/")
 
 
 class Analysis:
@@ -52,6 +46,8 @@ class Analysis:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.output == Path("-"):
         arguments.output = None
+    if arguments.ray:
+        require_extra("ray", "--ray")
     if arguments.merge and arguments.ray:
         raise ValueError("--ray writes an output for each file, so it cannot --merge")
     if not arguments.text and not arguments.merge and any(os.path.isdir(name) for name in arguments.inputs):
@@ -64,18 +60,14 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _source(path: Path | None, arguments: argparse.Namespace, otherwise: str) -> Source:
     kind = arguments.input_format or KINDS.get(path.suffix.lower() if path else "", otherwise)
-    return Source(path, kind, arguments.field or "text", arguments.encoding)
-
-
-def _format_of(output: Path | None) -> str | None:
-    name = output.name.lower() if output else ""
-    return next((format for suffix, format in _FORMATS_BY_SUFFIX.items() if name.endswith(suffix)), None)
+    field = arguments.field or "text"
+    return Source(path, kind, field, arguments.encoding, arguments.quoting, arguments.skip_bad_records)
 
 
 def _analyze_folder(arguments: argparse.Namespace) -> None:
     if len(arguments.inputs) > 1 or not arguments.output:
         raise ValueError("a folder is analysed alone, into another folder (-o FOLDER), or with --merge into one output")
-    if _format_of(arguments.output) and not arguments.output.exists():
+    if format_of(arguments.output) and not arguments.output.exists():
         report(f"{arguments.output} will be a folder, with an output for each file; for one file, add --merge")
     format = arguments.format or "jsonl"
     if arguments.ray and format != "jsonl":
@@ -101,12 +93,14 @@ def _analyze_each(
     analysis: Analysis, folder: folders.Folder, jobs: list[tuple[Source, Path]], progress: Progress
 ) -> int:
     """Returns how many files failed."""
-    folder.note_settings()
+    folder.begin()
     failures = 0
     for source, path in jobs:
         try:
+            origin = folder.origin(source.path) if source.path else None
             with _opened(path) as output:
                 analysis.write(source.records(progress.add_bytes), source.kind == "jsonl", output, progress)
+            folder.finish(path, origin, source.skipped)
         except (OSError, ValueError) as error:
             report(error)
             failures += 1
@@ -114,13 +108,13 @@ def _analyze_each(
 
 
 def _analyze_into_one(arguments: argparse.Namespace) -> None:
-    texts, named = _texts_or_paths(arguments)
+    texts, named = texts_or_paths(arguments)
     paths = [file for path in named for file in (folders.files_in(path, None) if path and path.is_dir() else [path])]
     sources = [_source(path, arguments, "records" if arguments.field else "text") for path in paths]
     _check_output(arguments.output, [*paths, *arguments.dictionary])
     if arguments.output and arguments.output.name.lower().endswith(tuple(NOT_TEXT)):
         raise ValueError(f"nltp does not write files like {arguments.output}: choose .csv, .jsonl, .conllu or .html")
-    analysis = Analysis(arguments, arguments.format or _format_of(arguments.output) or "table")
+    analysis = Analysis(arguments, arguments.format or format_of(arguments.output) or "table")
 
     is_typed = None in paths and sys.stdin.isatty()
     if is_typed and not arguments.quiet:
@@ -134,25 +128,6 @@ def _analyze_into_one(arguments: argparse.Namespace) -> None:
             sources, names_files, progress
         )
         analysis.write(records, fields_vary, output, progress)
-
-
-def _texts_or_paths(arguments: argparse.Namespace) -> tuple[list[str], list[Path | None]]:
-    """One of the two is empty. The path None is standard input."""
-    names: list[str] = arguments.inputs
-    if not names:
-        return [], [None]
-    missing = [name for name in names if name != "-" and not os.path.exists(name)]
-    if not arguments.text:
-        if not missing:
-            return [], [None if name == "-" else Path(name) for name in names]
-        expects_files = len(missing) < len(names) or arguments.field or arguments.input_format
-        for name in missing:
-            if expects_files or name.lower().endswith(_FILE_SUFFIXES) or _PATH.fullmatch(name):
-                raise FileNotFoundError(f"no file or folder is named {name!r}; if it is text, add --text")
-    for number, name in enumerate(names, 1):
-        if re.search("[\udc80-\udcff]", name):
-            raise ValueError(f"argument {number} is not UTF-8: pipe it in, and name its encoding with --encoding")
-    return names, []
 
 
 def _records(sources: list[Source], names_files: bool, progress: Progress) -> Iterator[Record]:

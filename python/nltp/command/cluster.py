@@ -4,8 +4,7 @@ import argparse
 import itertools
 import json
 import logging
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,21 +12,20 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 import ray
-from ray.exceptions import RayError
 
 from .._native import Writer
-from ..batching import batch_capacity
+from ..batching import batches
 from ..files import writing_file
 from ..ray import local_cluster
 from ..ray.actor import Analyzer, Settings
 from .folders import Folder
-from .reading import Record, Source, find_field
-from .terminal import Progress, report
+from .reading import Source
+from .records import Record, find_field
+from .terminal import Progress, describe, report
+from .workers import Workers
 
 _ERROR = "analysis_error"
 _PARQUET_ROWS = 512
-_BATCHES_PER_ACTOR = 3
-_RETRIES = 5  # of a batch, so that one which kills every worker ends the run
 
 
 class _Rows(NamedTuple):
@@ -41,15 +39,17 @@ class _Result(NamedTuple):
     faults: int
 
 
-# A file gives at least one batch. An exception ends a file that cannot be read.
-_Batch = list[Record] | _Rows | Exception
+# A file gives at least one batch. A message ends a file that cannot be read, and keeps its place among the results.
+_Batch = list[Record] | _Rows | str
 
 
 class _Worker:
     def __init__(self, settings: Settings) -> None:
         self._analyzer = Analyzer(settings)
 
-    def analyze(self, batch: list[Record] | _Rows) -> _Result:
+    def analyze(self, batch: _Batch) -> _Result | str:
+        if isinstance(batch, str):
+            return batch
         if isinstance(batch, _Rows):
             table = self._analyzer(batch.table, batch.column, "analysis")
             return _Result(table, len(table), len(table) - table[_ERROR].null_count)
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace, folder: Folder, jobs: list[tuple[Source, 
     with ExitStack() as stack:
         settings = Settings.checked(
             arguments.model, arguments.scheme, arguments.tasks, arguments.split, arguments.dictionary
-        )
+        )._replace(device=arguments.device, threads=arguments.threads or 1)
         if arguments.device not in ("auto", "cpu", "cuda"):
             raise ValueError(f"with --ray the device is auto, cpu or cuda, not {arguments.device!r}")
         if arguments.ray == "local":
@@ -74,83 +74,31 @@ def run(arguments: argparse.Namespace, folder: Folder, jobs: list[tuple[Source, 
         elif not ray.is_initialized():
             ray.init(arguments.ray, logging_level=logging.ERROR, log_to_driver=False)
             stack.callback(ray.shutdown)
-        threads = arguments.threads or 1
-        actors = stack.enter_context(closing(_Actors(settings, arguments.device, threads)))
-        folder.note_settings()
-        batches = ((job, batch) for job in jobs for batch in _batches(job[0], batch_capacity(threads), progress))
+        workers = stack.enter_context(closing(Workers(_Worker, settings)))
+        folder.begin()
+        keys = ((source, path, folder.origin(source.path)) for source, path in jobs if source.path)
+        work = ((key, batch) for key in keys for batch in _batches(key[0], settings.threads, progress))
         failures = 0
-        for (source, path), results in itertools.groupby(actors.map(batches), key=lambda pair: pair[0]):
+        for (source, path, origin), results in itertools.groupby(workers.map(work), key=lambda pair: pair[0]):
             try:
                 if faults := _write(path, (result for _, result in results), progress):
                     report(f"{source}: null or unreadable rows: {faults}; see {_ERROR} in {path}")
+                folder.finish(path, origin, source.skipped)
             except (OSError, ValueError) as error:
                 report(error)
                 failures += 1
         return failures
 
 
-class _Actors:
-    """As many actors as the cluster has room for, each started when there is work for it."""
-
-    def __init__(self, settings: Settings, device: str, threads: int) -> None:
-        total, free = ray.cluster_resources(), ray.available_resources()
-        if device == "cuda" and not total.get("GPU"):
-            raise ValueError("the Ray cluster has no GPU: use --device cpu")
-        if threads > max(node["Resources"].get("CPU", 0) for node in ray.nodes()):  # type: ignore[no-untyped-call]
-            raise ValueError(f"no node of the Ray cluster has {threads} CPUs for one model: lower --threads")
-        gpus = int(device != "cpu" and bool(total.get("GPU")))
-        room = free.get("CPU", 0) // threads
-        self._size = max(1, int(min(room, free.get("GPU", 0)) if gpus else room))
-        self._settings = settings._replace(device="cuda" if gpus else "cpu", threads=threads)
-        self._class: Any = ray.remote(num_cpus=threads, num_gpus=gpus, max_restarts=-1, max_task_retries=_RETRIES)(
-            _Worker
-        )
-        self._actors: list[Any] = []
-
-    def map(self, batches: Iterable[tuple[Any, _Batch]]) -> Iterator[tuple[Any, _Result | Exception]]:
-        """Results in order. Ray restarts an actor that dies, and runs its unanswered batches again."""
-        pending: deque[tuple[Any, Any]] = deque()
-        turns = itertools.cycle(range(self._size))
-        for key, batch in batches:
-            pending.append((key, batch if isinstance(batch, Exception) else self._submit(next(turns), batch)))
-            if len(pending) >= _BATCHES_PER_ACTOR * self._size:
-                yield _collected(*pending.popleft())
-        while pending:
-            yield _collected(*pending.popleft())
-
-    def _submit(self, turn: int, batch: _Batch) -> Any:
-        if turn == len(self._actors):
-            self._actors.append(self._class.remote(self._settings))
-        return self._actors[turn].analyze.remote(batch)
-
-    def close(self) -> None:
-        for actor in self._actors:
-            ray.kill(actor)
-
-
-def _collected(key: Any, promise: Any) -> tuple[Any, _Result | Exception]:
-    try:
-        return key, promise if isinstance(promise, Exception) else ray.get(promise)
-    except RayError as error:
-        raise RuntimeError(f"the Ray cluster failed; a rerun skips the finished files: {error}") from error
-
-
-def _batches(source: Source, capacity: int, progress: Progress) -> Iterator[_Batch]:
+def _batches(source: Source, threads: int, progress: Progress) -> Iterator[_Batch]:
     try:
         if source.path and source.path.suffix.lower() == ".parquet":
             yield from _parquet_batches(source.path, source.field, progress)
-            return
-        batch: list[Record] = []
-        size = 0
-        for record in progress.reading(source.records_and_faults(progress.add_bytes)):
-            if size >= capacity:
-                yield batch
-                batch, size = [], 0
-            batch.append(record)
-            size += record.weight()
-        yield batch
+        else:
+            read = source.records if source.skips_bad else source.records_and_faults
+            yield from batches(progress.reading(read(progress.add_bytes)), Record.weight, threads)
     except (OSError, ValueError) as error:
-        yield error
+        yield describe(error)
 
 
 def _parquet_batches(path: Path, field: str, progress: Progress) -> Iterator[_Rows]:
@@ -170,13 +118,13 @@ def _parquet_batches(path: Path, field: str, progress: Progress) -> Iterator[_Ro
         raise ValueError(f"{path}: {error}") from None
 
 
-def _write(path: Path, results: Iterator[_Result | Exception], progress: Progress) -> int:
+def _write(path: Path, results: Iterator[_Result | str], progress: Progress) -> int:
     """Returns how many rows have an error in place of an analysis."""
     faults, parquet = 0, None
     with writing_file(path) as file, ExitStack() as stack:
         for result in results:
-            if isinstance(result, Exception):
-                raise result
+            if isinstance(result, str):
+                raise ValueError(result)
             if isinstance(result.content, bytes):
                 file.write(result.content)
             else:

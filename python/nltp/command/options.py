@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from ..extras import require_extra
 from ..ltp import LTP
 
 SUFFIXES = {
@@ -17,21 +16,36 @@ SUFFIXES = {
     "entities-csv": ".entities.csv",
 }
 _FORMAT_ALIASES = {"json": "jsonl", "csv": "words-csv"}
+_FORMATS_BY_SUFFIX = {suffix: name for name, suffix in SUFFIXES.items()} | {
+    ".json": "jsonl",
+    ".ndjson": "jsonl",
+    ".htm": "html",
+    ".csv": "words-csv",
+}
 
 
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_analyze(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> argparse.ArgumentParser:
     summary = "analyse text, files, a folder or standard input"
     analyze = commands.add_parser("analyze", help=summary, description=f"{summary.capitalize()}: a document a line.")
     analyze.add_argument("inputs", nargs="*", metavar="INPUT", help="text, files or a folder (default: standard input)")
     _add_output_options(analyze)
     _add_input_options(analyze)
     _add_model_options(analyze)
-    analyze.set_defaults(run=_analyze)
+    return analyze
 
+
+def add_serve(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> argparse.ArgumentParser:
     summary = "serve the HTTP API and the visualiser"
     serve = commands.add_parser("serve", help=summary, description="Serve the HTTP API and the visualiser.")
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     serve.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, which only this machine reaches")
+    serve.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="on a loopback address, also serve requests for this host name or from its pages",
+    )
     serve.add_argument(
         "--max-body",
         type=_positive,
@@ -47,7 +61,7 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         help="with this much unanswered, a request gets 503 (default: 4 MiB)",
     )
     _add_model_options(serve)
-    serve.set_defaults(run=_serve)
+    return serve
 
 
 def _add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -77,8 +91,19 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_input_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("input").add_argument
-    add("--field", metavar="NAME", help="where the text is in JSON Lines, CSV or Parquet (default: text)")
-    add("--input-format", choices=["text", "jsonl", "csv", "tsv"], help="default: by the file's suffix")
+    add("--field", metavar="NAME", help="where the text is in JSON, CSV, TSV or Parquet (default: text)")
+    add(
+        "--input-format",
+        type=lambda name: "jsonl" if name.lower() == "json" else name.lower(),
+        choices=["text", "jsonl", "csv", "tsv"],
+        help="jsonl covers a JSON array too (default: by the file's suffix)",
+    )
+    add(
+        "--quoting",
+        choices=["csv", "none"],
+        help="whether quotation marks enclose cells or are text (default: csv, but in TSV by each row's shape)",
+    )
+    add("--skip-bad-records", action="store_true", help="list the records that cannot be read, and go on without them")
     add("--encoding", type=_encoding, default="utf-8", help="such as gb18030, big5 or utf-16 (default: utf-8)")
     add("--text", action="store_true", help="the inputs are text, even if they look like files' names")
     add("--ray", metavar="ADDRESS", help="do a folder on a Ray cluster: HOST:PORT, auto or local")
@@ -120,17 +145,6 @@ def open_model(arguments: argparse.Namespace) -> LTP:
     return ltp
 
 
-def _analyze(arguments: argparse.Namespace) -> None:
-    if arguments.ray:
-        require_extra("ray", "--ray")
-    from .analyze import run
-
-    run(arguments)
-
-
-def _serve(arguments: argparse.Namespace) -> None:
-    require_extra("serve", "the server")
-    from ..serve import create_app, listen, run
-
-    with listen(arguments.host, arguments.port) as listener:
-        run(create_app(open_model(arguments), max_body=arguments.max_body, max_waiting=arguments.max_waiting), listener)
+def format_of(output: Path | None) -> str | None:
+    name = output.name.lower() if output else ""
+    return next((format for suffix, format in _FORMATS_BY_SUFFIX.items() if name.endswith(suffix)), None)

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from .._native import Document, Writer
 from ..batching import batch_capacity
 from ..ltp import LTP
-from .reading import Record
+from .records import Record
 
 _PATIENCE = 0.02  # the seconds that a record waits for others
 

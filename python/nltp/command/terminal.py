@@ -12,11 +12,15 @@ _SECONDS_BETWEEN_DRAWINGS = 0.2
 _CLEAR_LINE = "\r\x1b[K"
 
 
+def describe(message: object) -> str:
+    if isinstance(message, OSError) and message.filename:
+        return f"{message.filename}: {message.strerror}"
+    return str(message)
+
+
 def report(message: object) -> None:
     """Prints a message, in which a file's name or content cannot act as an escape sequence."""
-    if isinstance(message, OSError) and message.filename:
-        message = f"{message.filename}: {message.strerror}"
-    text = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
+    text = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in describe(message))
     print(f"{_CLEAR_LINE if sys.stderr.isatty() else ''}nltp: {text}", file=sys.stderr)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 import pyarrow.json
@@ -43,7 +43,7 @@ class Settings(NamedTuple):
     scheme: str
     tasks: list[str]
     split: bool
-    entries: list[tuple[str, str | None, str | None]]
+    entries: list[Any]  # the dictionary, as the engine gives and takes it
     device: str = "cpu"
     threads: int = 1
 
