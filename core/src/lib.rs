@@ -23,7 +23,7 @@ mod text;
 pub mod training;
 mod workers;
 
-pub use dictionary::{Entry, LONGEST_ENTRY};
+pub use dictionary::{Effect, Entry, FullEntry, LONGEST_ENTRY};
 pub use document::{Document, Edge, Frame, Sentence, Span, Text, Word};
 pub use error::{Error, ErrorKind, Result};
 pub use format::html::with_drawing_code;

@@ -15,7 +15,7 @@ use crate::model::network::Network;
 use crate::model::scheme::Scheme;
 use crate::text::check_length;
 use crate::workers::Workers;
-use crate::{Device, Document, Entry, Error, Options, Request, Result, Task, Text};
+use crate::{Device, Document, Error, FullEntry, Options, Request, Result, Task, Text};
 
 /// For each worker. Enough that waiting for a round's last batch costs little.
 const BATCHES_PER_ROUND: usize = 64;
@@ -30,7 +30,14 @@ pub(crate) struct Model {
 pub struct Ltp {
     pub(crate) model: Arc<Model>,
     pub(crate) workers: Workers,
-    dictionary: RwLock<Dictionary>,
+    dictionary: RwLock<Arc<Dictionary>>,
+}
+
+/// Takes no time: the clone shares the model, and shares the dictionary until either of the two changes it.
+impl Clone for Ltp {
+    fn clone(&self) -> Self {
+        Self { model: self.model.clone(), workers: self.workers, dictionary: RwLock::new(self.dictionary()) }
+    }
 }
 
 impl fmt::Debug for Ltp {
@@ -197,20 +204,20 @@ impl Ltp {
 
 /// The dictionary. It may be changed while other threads analyse.
 impl Ltp {
-    /// Makes a word come out whole: `ltp.add_word("东西快线")`, or an [`Entry`] with a tag and an entity label.
-    pub fn add_word(&self, entry: impl Into<Entry>) -> Result<()> {
+    /// Makes a word come out whole: `ltp.add_word("东西快线")`, or an [`Entry`](crate::Entry) with labels or an effect.
+    pub fn add_word(&self, entry: impl Into<FullEntry>) -> Result<()> {
         self.add_words([entry])
     }
 
     /// Adds all of the entries or, if one is invalid, none.
-    pub fn add_words(&self, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Result<()> {
-        let entries: Vec<Entry> = entries.into_iter().map(Into::into).collect();
-        entries.iter().try_for_each(Entry::check)?;
+    pub fn add_words(&self, entries: impl IntoIterator<Item = impl Into<FullEntry>>) -> Result<()> {
+        let entries: Vec<FullEntry> = entries.into_iter().map(Into::into).collect();
+        entries.iter().try_for_each(FullEntry::check)?;
         self.change_dictionary(|dictionary| entries.into_iter().for_each(|entry| dictionary.insert(entry)));
         Ok(())
     }
 
-    /// Adds the entries of a UTF-8 file, `word [frequency] [tag] [entity]` a line, or none if a line is invalid.
+    /// Adds the entries of a file, `word [frequency] [tag] [entity] [effect]` a line, or none if a line is invalid.
     pub fn init_dict(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.init_dict_from(&fs::read(path).map_err(|source| Error::Io { path: path.into(), source })?, path)
@@ -228,19 +235,28 @@ impl Ltp {
         Ok(())
     }
 
-    /// Removes an entry, and says whether there was one.
+    /// Removes the entry for a text, whatever its effect, and says whether there was one.
     pub fn remove_word(&self, word: &str) -> bool {
         self.change_dictionary(|dictionary| dictionary.remove(word))
     }
 
     /// Every entry, half-width and in no order.
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<FullEntry> {
+        self.dictionary().entries()
+    }
+
+    /// A number that rises with each change to this model's dictionary, and so tells when to list the entries again.
+    pub fn dictionary_revision(&self) -> u64 {
+        self.dictionary().revision
+    }
+
+    fn dictionary(&self) -> Arc<Dictionary> {
         let _no_fork = nltp_host::hold_off_fork();
-        self.dictionary.read().unwrap_or_else(PoisonError::into_inner).entries()
+        self.dictionary.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn change_dictionary<R>(&self, change: impl FnOnce(&mut Dictionary) -> R) -> R {
         let _no_fork = nltp_host::hold_off_fork();
-        change(&mut self.dictionary.write().unwrap_or_else(PoisonError::into_inner))
+        change(Arc::make_mut(&mut self.dictionary.write().unwrap_or_else(PoisonError::into_inner)))
     }
 }

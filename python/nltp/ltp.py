@@ -1,11 +1,13 @@
 """`LTP`: an opened model."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 
-from ._native import VERSION, Document, Engine
+from ._native import VERSION, Document
 from .batching import batches, text_weight
-from .catalog import StrPath, installed_torch, locate
+from .catalog import StrPath, locate
+from .pickling import Opening, pack_dictionary, restore
 from .pipeline import Pipeline
 from .staged import Staged
 
@@ -53,18 +55,30 @@ class LTP(Staged, Pipeline):
         self._scheme, self._threads = scheme, threads
         self._open(device if map_location is None else map_location, [])
 
-    def _open(self, device: object, entries: list[tuple[str, str | None, str | None]]) -> None:
+    def _opening(self, device: str, token: bytes) -> Opening:
+        return Opening(self._model, self._scheme, device, self._threads, token)
+
+    def _open(self, device: object, entries: list[tuple[str, str | None, str | None, str]]) -> None:
         name = f"cuda:{device}" if isinstance(device, int) else str(device or "auto")
-        engine = Engine(self._model, self._scheme, name, self._threads, installed_torch())
+        token = os.urandom(16)
+        engine = self._opening(name, token).open()
         engine.add_entries(entries)
-        self._engine, self._device = engine, name
+        self._engine, self._device, self._token = engine, name, token
+        self._packed = (-1, b"")  # a revision of the dictionary, and its entries
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_engine": self._engine.entries()}
+        if (revision := self._engine.revision) != self._packed[0]:
+            self._packed = (revision, pack_dictionary(self._engine))
+        return {**vars(self), "_engine": self._packed[1], "_packed": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._open(state["_device"], state["_engine"])
+        dictionary = state["_engine"]
+        if isinstance(dictionary, list):  # pickled by 0.1.0, which forced every entry
+            self._open(self._device, [(*entry, "force") for entry in dictionary])
+        else:
+            self._engine = restore(self._opening(self._device, self._token), dictionary)
+            self._packed = (self._engine.revision, dictionary)
 
     def __repr__(self) -> str:
         return f"LTP({self.name!r}, scheme={self.scheme!r}, device={self.device!r}, threads={self.threads})"
@@ -155,9 +169,14 @@ class LTP(Staged, Pipeline):
             return self.cut([texts])[0]
         return self._engine.shaped(texts, False, ["words"], True)[0]
 
-    def add_word(self, word: str, freq: int = 1, pos: str | None = None, entity: str | None = None) -> None:
-        """Makes `word` come out whole, with the tag and entity label if given. Entries are forced, whatever `freq`."""
-        self.add_words([word], freq, pos=pos, entity=entity)
+    def add_word(
+        self, word: str, freq: int = 1, pos: str | None = None, entity: str | None = None, *, force: bool = False
+    ) -> None:
+        """Makes `word` come out whole, with the tag and entity label if given. `freq` has no effect.
+
+        Unless `force`, it yields where it would cut a word that the model is sure of, and leaves a longer name whole.
+        """
+        self.add_words([word], freq, pos=pos, entity=entity, force=force)
 
     def add_words(
         self,
@@ -166,17 +185,28 @@ class LTP(Staged, Pipeline):
         *,
         pos: str | None = None,
         entity: str | None = None,
+        force: bool = False,
         max_window: int | None = None,
     ) -> None:
         """`add_word` for one word or many: all of them or, if one is invalid, none. `max_window` is not needed."""
         if isinstance(freq, str) and not freq.isdecimal():
             raise TypeError(f"the second argument is a frequency: for a tag, write pos={freq!r}")
-        self._engine.add_words([words] if isinstance(words, str) else words, pos, entity)
+        self._engine.add_words(
+            [words] if isinstance(words, str) else words, pos, entity, "force" if force else "prefer"
+        )
+
+    def add_split(self, parts: Iterable[str]) -> None:
+        """Makes the text of `parts` come out cut between them: `add_split(["中", "将"])`, or `add_split("中 将")`."""
+        self._engine.add_words([parts if isinstance(parts, str) else " ".join(parts)], None, None, "split")
+
+    def forbid_word(self, word: str) -> None:
+        """Keeps `word` from ever coming out as one word. The model chooses where to cut it."""
+        self._engine.add_words([word], None, None, "forbid")
 
     def init_dict(self, path: StrPath, max_window: int | None = None) -> None:
-        """Adds the entries of a UTF-8 file with `word [frequency] [tag] [entity]` a line, such as LTP's or jieba's."""
+        """Adds the entries of a file with `word [frequency] [tag] [entity] [effect]` a line, such as jieba's."""
         self._engine.init_dict(path)
 
     def remove_word(self, word: str) -> bool:
-        """Removes an entry, and says whether there was one."""
+        """Removes the entry for a text, even a split or a forbidden word, and says whether there was one."""
         return self._engine.remove_word(word)

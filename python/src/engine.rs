@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nltp_core::{Entry, Ltp, Options, Request, Task, Text};
+use nltp_core::{Effect, Entry, FullEntry, Ltp, Options, Request, Task, Text};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -24,7 +24,12 @@ impl Hidden {
     }
 }
 
-type EntryTuple = (String, Option<String>, Option<String>);
+/// The word, tag, entity label and effect.
+type EntryTuple = (String, Option<String>, Option<String>, String);
+
+fn entry(word: &str, pos: Option<&str>, entity: Option<&str>, effect: Effect) -> FullEntry {
+    Entry { word: word.into(), pos: pos.map(Text::from), entity: entity.map(Text::from) }.with_effect(effect)
+}
 
 impl Engine {
     /// `batch` is a `Hidden`, lists of words if `given`, or texts.
@@ -132,14 +137,11 @@ impl Engine {
         words: &Bound<'_, PyAny>,
         pos: Option<&str>,
         entity: Option<&str>,
+        effect: &str,
     ) -> PyResult<()> {
-        let words = convert::texts(words)?;
-        let entry = |word: &Utf8| Entry {
-            word: word.as_ref().into(),
-            pos: pos.map(Text::from),
-            entity: entity.map(Text::from),
-        };
-        py.detach(|| self.0.add_words(words.iter().map(entry))).map_err(raised)
+        let (words, effect) = (convert::texts(words)?, effect.parse().map_err(raised)?);
+        let entries = words.iter().map(|word| entry(word.as_ref(), pos, entity, effect));
+        py.detach(|| self.0.add_words(entries)).map_err(raised)
     }
 
     fn init_dict(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
@@ -151,16 +153,27 @@ impl Engine {
     }
 
     fn entries(&self, py: Python<'_>) -> Vec<EntryTuple> {
-        let tuple = |entry: Entry| (entry.word.into(), entry.pos.map(String::from), entry.entity.map(String::from));
+        let tuple = |FullEntry { word, pos, entity, effect, .. }| {
+            (word.into(), pos.map(String::from), entity.map(String::from), effect.to_string())
+        };
         py.detach(|| self.0.entries().into_iter().map(tuple).collect())
     }
 
     fn add_entries(&self, py: Python<'_>, entries: Vec<EntryTuple>) -> PyResult<()> {
-        let entry = |(word, pos, entity): EntryTuple| Entry {
-            word: word.into(),
-            pos: pos.map(Text::from),
-            entity: entity.map(Text::from),
+        let read = |(word, pos, entity, effect): &EntryTuple| {
+            Ok(entry(word, pos.as_deref(), entity.as_deref(), effect.parse()?))
         };
-        py.detach(|| self.0.add_words(entries.into_iter().map(entry))).map_err(raised)
+        py.detach(|| self.0.add_words(entries.iter().map(read).collect::<nltp_core::Result<Vec<_>>>()?)).map_err(raised)
+    }
+
+    /// Rises after each change to the dictionary.
+    #[getter]
+    fn revision(&self, py: Python<'_>) -> u64 {
+        py.detach(|| self.0.dictionary_revision())
+    }
+
+    /// The same model, with a dictionary of its own that starts as this one's.
+    fn copy(&self, py: Python<'_>) -> Self {
+        Self(py.detach(|| self.0.clone()))
     }
 }

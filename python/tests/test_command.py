@@ -72,7 +72,7 @@ def test_a_file_gives_the_librarys_documents_across_batches(run, ltp, monkeypatc
 
 
 def test_options_reach_the_model(run):
-    Path("words.txt").write_text("叫汤 nz\n", "utf-8")
+    Path("words.txt").write_text("叫汤 nz force\n", "utf-8")
     Path("gb.txt").write_text(LINES[0], "gb18030")
     options = "--encoding gb18030 --dict words.txt --tasks pos --no-split --threads 1 --device cpu -f json"
     ((sentence,),) = (document["sentences"] for document in documents(run("gb.txt", *options.split())))

@@ -33,12 +33,12 @@ def test_inference_imports_neither_torch_nor_transformers():
 
 
 @posix
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_children_get_the_same_results_even_while_the_parent_is_busy(method):
     program = f"""
         import multiprocessing, threading
         ltp = nltp.LTP()
-        ltp.add_word("叫汤")
+        ltp.add_word("叫汤", force=True)
         expected = ltp.analyze(SAMPLES)
         busy = threading.Thread(target=ltp.analyze, args=[SAMPLES * 200])
         busy.start()

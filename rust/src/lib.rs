@@ -10,8 +10,9 @@
 //! # Ok::<(), nltp::Error>(())
 //! ```
 //!
-//! Start from [`Ltp`], which is `Send + Sync`: open one and share it. The default model is part of the crate. libtorch
-//! is opened at run time, from [`Options::libtorch`], `$LIBTORCH`, beside the program, or an installed torch wheel.
+//! Start from [`Ltp`], which is `Send + Sync`: open one and share it. The default model is part of the crate. Only a
+//! GPU needs libtorch, which is opened at run time,
+//! from [`Options::libtorch`], `$LIBTORCH`, beside the program, or an installed torch wheel.
 //!
 //! Many texts in one call are much faster than a call for each, and fewer tasks are faster than all:
 //!
@@ -27,6 +28,6 @@
 #![forbid(unsafe_code)]
 
 pub use nltp_core::{
-    Device, Document, Edge, Entry, Error, ErrorKind, Frame, Hidden, LONGEST_ENTRY, LONGEST_TEXT, Ltp, Options, Request,
-    Result, Sentence, Span, SplitOptions, Task, Text, Word, sentences,
+    Device, Document, Edge, Effect, Entry, Error, ErrorKind, Frame, FullEntry, Hidden, LONGEST_ENTRY, LONGEST_TEXT,
+    Ltp, Options, Request, Result, Sentence, Span, SplitOptions, Task, Text, Word, sentences,
 };

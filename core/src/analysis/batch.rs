@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::pieces::{Piece, Words};
 use crate::decode::spans::{PLACES, Rule, SpanScores, best_spans};
-use crate::dictionary::choice::choose;
+use crate::dictionary::choice::words_around;
 use crate::dictionary::{Labels, Match};
 use crate::model::manifest::FRAME_ROWS;
 use crate::model::network::{Network, Vectors};
@@ -111,7 +111,12 @@ impl Batch {
                 }
                 Words::Open(matches) => {
                     let scores = &scores.as_deref().unwrap_or_default()[(member.root_row + 1) * PLACES.len()..];
-                    segment(&piece.units, matches, SpanScores { scores, has_outside: false, kinds: 1 })
+                    segment(
+                        texts[piece.text],
+                        &piece.units,
+                        matches,
+                        SpanScores { scores, has_outside: false, kinds: 1 },
+                    )
                 }
             };
         }
@@ -128,8 +133,8 @@ fn spaced_pairs(units: &[Unit]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The best words that keep white space between words, and dictionary entries whole.
-fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
+/// The best words that keep white space between words, and heed the dictionary.
+fn segment(text: &str, units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
     let mut rules = vec![Rule::Free; units.len() + 1];
     for (pair, rule) in units.windows(2).zip(&mut rules[1..]) {
         if pair[0].end() < pair[1].start() || pair[0].stands_alone() || pair[1].stands_alone() {
@@ -139,18 +144,15 @@ fn segment(units: &[Unit], matches: &[Match], scores: SpanScores) -> Vec<Cut> {
     for pair in spaced_pairs(units).filter(|pair| scores.regret(pair) < SPACED_PAIR_PRIOR) {
         rules[pair.start + 1] = Rule::Joined;
     }
-    let entries = choose(matches, units.len(), |span| scores.regret(span));
-    for Match { units, .. } in &entries {
-        rules[units.clone()].fill(Rule::Joined);
-        (rules[units.start], rules[units.end]) = (Rule::Apart, Rule::Apart);
-    }
-    let mut entries = entries.into_iter().peekable();
-    let cut = |(span, _): (Range<usize>, usize)| Cut {
+    let cut = |span: Range<usize>, labels| Cut {
         bytes: units[span.start].start()..units[span.end - 1].end(),
-        labels: entries.next_if(|entry| entry.units == span).map(|entry| entry.labels),
+        labels,
         units: span,
     };
-    best_spans(scores, &rules[..units.len()]).into_iter().map(cut).collect()
+    if matches.is_empty() {
+        return best_spans(scores, &rules[..units.len()]).into_iter().map(|(span, _)| cut(span, None)).collect();
+    }
+    words_around(matches, text, units, scores, &mut rules).into_iter().map(|(span, labels)| cut(span, labels)).collect()
 }
 
 #[cfg(test)]

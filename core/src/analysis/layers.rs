@@ -4,10 +4,11 @@ use std::iter::once;
 use std::ops::Range;
 
 use super::batch::{Batch, Cut};
+use super::names::names;
 use super::pieces::{Piece, Words};
 use crate::decode::graph::best_graph;
 use crate::decode::roles::Crf;
-use crate::decode::spans::{PLACES, Rule, SpanScores, best_spans};
+use crate::decode::spans::{PLACES, Rule, SpanScores};
 use crate::decode::tree::best_tree;
 use crate::decode::{Arcs, best};
 use crate::model::network::Network;
@@ -111,11 +112,8 @@ impl Job<'_> {
             let (units, cuts) = (&self.piece(member).units, self.cuts(member));
             let scores = &scores[(self.batch.members[member].root_row + 1) * width..];
             let scores = SpanScores { scores, has_outside: true, kinds: width / PLACES.len() };
-            let found = best_spans(scores, &self.entity_rules(member));
-            let found = found.into_iter().map(|(span, kind)| (span, head.kind(kind, PLACES.len())));
-            let given = cuts.iter().filter_map(|cut| Some((cut.units.clone(), cut.labels.as_ref()?.entity.clone()?)));
-            let mut entities: Vec<_> = found
-                .chain(given)
+            let mut entities: Vec<_> = names(head, scores, self.entity_rules(member), cuts)
+                .into_iter()
                 .map(|(span, label)| {
                     let first = cuts.partition_point(|cut| cut.units.end <= span.start);
                     let end = cuts.partition_point(|cut| cut.units.start < span.end);
@@ -129,7 +127,7 @@ impl Job<'_> {
     }
 
     /// The encoder does not see white space, which in Chinese text often stands between two names. Nor does the model
-    /// look for entities in links, emoji or entries that have a label of their own.
+    /// look for entities in links or emoji.
     fn entity_rules(&self, member: usize) -> Vec<Rule> {
         let piece = self.piece(member);
         let mut rules = vec![Rule::Free; piece.units.len()];
@@ -143,11 +141,6 @@ impl Job<'_> {
             {
                 rules[at] = Rule::Apart;
             }
-        }
-        for cut in
-            self.cuts(member).iter().filter(|cut| cut.labels.as_ref().is_some_and(|labels| labels.entity.is_some()))
-        {
-            rules[cut.units.clone()].fill(Rule::Outside);
         }
         rules
     }

@@ -3,6 +3,7 @@
 mod assembly;
 mod batch;
 mod layers;
+mod names;
 mod pieces;
 
 pub use assembly::Assembly;

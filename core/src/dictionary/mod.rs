@@ -1,6 +1,7 @@
 //! The user's dictionary: a trie that takes and drops entries one at a time.
 
 pub(crate) mod choice;
+mod entry;
 pub(crate) mod file;
 #[cfg(test)]
 mod tests;
@@ -9,57 +10,29 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::text::characters::{is_blank, is_line_break, narrow};
-use crate::text::units::{Unit, runs};
-use crate::{Error, Result, Text};
+use self::entry::key;
+pub use self::entry::{Effect, Entry, FullEntry, LONGEST_ENTRY};
+use crate::Text;
+use crate::text::characters::{is_line_break, narrow};
+use crate::text::units::Unit;
 
-/// The most characters in an entry.
-pub const LONGEST_ENTRY: usize = 128;
 const ROOT: u32 = 0;
 
-/// A dictionary entry. It matches text of either width, and any white space within a line where it has a space.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
-    /// What comes out as one word.
-    pub word: Text,
-    /// Its tag, in place of the model's.
-    pub pos: Option<Text>,
-    /// Makes it an entity with this label.
-    pub entity: Option<Text>,
-}
-
-impl From<&str> for Entry {
-    fn from(word: &str) -> Self {
-        Self { word: word.into(), ..Self::default() }
-    }
-}
-
-impl Entry {
-    /// What is wrong with the entry, if anything.
-    fn fault(&self) -> Option<String> {
-        let mut labels = [&self.pos, &self.entity].into_iter().flatten();
-        match key(&self.word).take(LONGEST_ENTRY + 1).count() {
-            0 => Some("is empty or only white space".into()),
-            length if length > LONGEST_ENTRY => Some(format!("is longer than the limit of {LONGEST_ENTRY} characters")),
-            _ => labels
-                .find(|label| label.is_empty() || label.contains(|c| is_blank(c) || c == '|'))
-                .map(|label| format!("has the label {label:?}, which is empty or holds white space or `|`")),
-        }
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        let word = || self.word.chars().take(40).collect();
-        self.fault().map_or(Ok(()), |cause| Err(Error::InvalidEntry { word: word(), cause }))
-    }
-}
-
-/// What an entry says of its word. Entries with the same labels share one.
+/// What an entry says of its text. Entries that say the same share one.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Labels {
     pub pos: Option<Text>,
     pub entity: Option<Text>,
+    effect: Effect,
+    /// For a split, how many characters come before each cut.
+    cuts: Vec<usize>,
+}
+
+impl Labels {
+    pub fn is_forced(&self) -> bool {
+        self.effect == Effect::Force
+    }
 }
 
 /// An entry found in a text.
@@ -67,6 +40,18 @@ pub struct Labels {
 pub struct Match {
     pub units: Range<usize>,
     pub labels: Arc<Labels>,
+}
+
+impl Match {
+    /// The parts of a split, as units.
+    fn parts(&self, text: &str, units: &[Unit]) -> impl Iterator<Item = Range<usize>> {
+        let (mut start, mut characters) = (self.units.start, 0);
+        self.units.clone().filter_map(move |unit| {
+            characters += units[unit].text(text).chars().count();
+            let ends_part = unit + 1 == self.units.end || self.labels.cuts.contains(&characters);
+            ends_part.then(|| std::mem::replace(&mut start, unit + 1)..unit + 1)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -81,22 +66,26 @@ pub struct Dictionary {
     children: FxHashMap<(u32, char), Node>,
     labels: Vec<Arc<Labels>>,
     label_numbers: FxHashMap<Arc<Labels>, u32>,
-}
-
-fn key(word: &str) -> impl Iterator<Item = char> {
-    runs(word).flat_map(|run| [' '].into_iter().chain(word[run].chars().map(narrow))).skip(1)
+    /// How many times an entry has been added or removed.
+    pub revision: u64,
 }
 
 impl Dictionary {
-    /// Adds an entry that has passed its `check`, or replaces the labels of the same word.
-    pub fn insert(&mut self, entry: Entry) {
-        let labels = Labels { pos: entry.pos, entity: entry.entity };
+    /// Adds an entry that has passed its `check`, in place of any other for the same text.
+    pub fn insert(&mut self, FullEntry { word, pos, entity, effect }: FullEntry) {
+        let is_cut = |c: char| effect == Effect::Split && c == ' ';
+        let mut labels = Labels { pos, entity, effect, cuts: Vec::new() };
+        if effect == Effect::Split {
+            let spaces = key(&word).enumerate().filter(|&(_, c)| is_cut(c));
+            labels.cuts = spaces.enumerate().map(|(earlier, (at, _))| at - earlier).collect();
+        }
+        self.revision += 1;
         let number = self.label_numbers.get(&labels).copied().unwrap_or_else(|| {
             let labels = Arc::new(labels);
             self.labels.push(labels.clone());
             *self.label_numbers.entry(labels).or_insert(self.labels.len() as u32)
         });
-        let (mut parent, mut characters) = (ROOT, key(&entry.word).peekable());
+        let (mut parent, mut characters) = (ROOT, key(&word).filter(|&c| !is_cut(c)).peekable());
         while let Some(c) = characters.next() {
             let fresh = Node { id: self.children.len() as u32 + 1, entry: 0 };
             let node = self.children.entry((parent, c)).or_insert(fresh);
@@ -114,19 +103,22 @@ impl Dictionary {
             let Some(node) = self.children.get(&(parent, c)) else { return false };
             (last, parent) = (Some((parent, c)), node.id);
         }
+        self.revision += 1;
         last.and_then(|edge| self.children.get_mut(&edge)).is_some_and(|node| std::mem::take(&mut node.entry) != 0)
     }
 
     /// Every entry, half-width, in no order.
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<FullEntry> {
         let mut edge_to = vec![(ROOT, ' '); self.children.len() + 1];
         self.children.iter().for_each(|(&edge, node)| edge_to[node.id as usize] = edge);
         let entry = |node: &Node| {
             let labels = &self.labels[node.entry.checked_sub(1)? as usize];
             let up = |&(parent, _): &(u32, char)| (parent != ROOT).then(|| edge_to[parent as usize]);
             let path: Vec<_> = std::iter::successors(Some(edge_to[node.id as usize]), up).collect();
-            let word = path.iter().rev().map(|&(_, c)| c).collect();
-            Some(Entry { word, pos: labels.pos.clone(), entity: labels.entity.clone() })
+            let spaced =
+                |(at, &(_, c)): (usize, &(u32, char))| labels.cuts.contains(&at).then_some(' ').into_iter().chain([c]);
+            let word = path.iter().rev().enumerate().flat_map(spaced).collect();
+            Some(FullEntry { word, pos: labels.pos.clone(), entity: labels.entity.clone(), effect: labels.effect })
         };
         self.children.values().filter_map(entry).collect()
     }

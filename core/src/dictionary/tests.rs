@@ -1,13 +1,7 @@
-use std::path::Path;
-
-use proptest::prelude::*;
-
-use super::choice::choose;
-use super::file::{KnownLabels, parse};
-use super::{Dictionary, Entry};
-use crate::testing::{awkward_text, seeded};
+use super::choice::{choose, words_around};
+use super::{Dictionary, Effect, Entry, FullEntry};
+use crate::decode::spans::{Rule, SpanScores};
 use crate::text::units::units;
-use crate::{Result, Text};
 
 fn dictionary(words: &[&str]) -> Dictionary {
     let mut dictionary = Dictionary::default();
@@ -24,15 +18,9 @@ fn chosen<'a>(dictionary: &Dictionary, text: &'a str, liked: &str) -> Vec<&'a st
     choose(&matches, units.len(), regret).iter().map(|found| written(&found.units)).collect()
 }
 
-fn read(bytes: &[u8]) -> Result<Vec<Entry>> {
-    let known =
-        KnownLabels::new(&["n", "nh", "ns", "nz", "ws"].map(Text::from), ["Nh", "Ni", "Ns"].map(Text::from).into());
-    parse(bytes, Path::new("words.txt"), &known)
-}
-
-fn entry(word: &str, pos: &str, entity: &str) -> Entry {
+pub fn entry(word: &str, pos: &str, entity: &str) -> FullEntry {
     let label = |label: &str| (!label.is_empty()).then(|| label.into());
-    Entry { word: word.into(), pos: label(pos), entity: label(entity) }
+    Entry { word: word.into(), pos: label(pos), entity: label(entity) }.into()
 }
 
 #[test]
@@ -63,67 +51,51 @@ fn entries_are_replaced_listed_and_removed() {
 }
 
 #[test]
-fn lines_are_read_in_ltps_jiebas_and_our_forms() {
-    for (line, expected) in [
-        ("云计算", entry("云计算", "", "")),
-        ("云计算 5", entry("云计算", "", "")),
-        ("云计算 nz", entry("云计算", "nz", "")),
-        ("云计算\t5\tNZ", entry("云计算", "nz", "")),
-        ("云计算\u{3000}nz  5", entry("云计算", "nz", "")),
-        ("云计算 5 tech", entry("云计算", "tech", "")),
-        ("东西快线 3 ns Ns", entry("东西快线", "ns", "Ns")),
-        ("东西快线 Ns", entry("东西快线", "", "Ns")),
-        ("星云机 _ Product", entry("星云机", "", "Product")),
-        ("New York", entry("New York", "", "")),
-        ("New York 7 ns", entry("New York", "ns", "")),
-        ("machine learning", entry("machine learning", "", "")),
-        ("Model S", entry("Model S", "", "")),
-        ("Nova 12 Pro", entry("Nova 12 Pro", "", "")),
-        ("\"Nova 12\" nz Product", entry("Nova 12", "nz", "Product")),
-        ("Nova 12\t9\tnz", entry("Nova 12", "nz", "")),
-        ("C++ 3 nz", entry("C++", "nz", "")),
-        ("云计算 5 n # 备注", entry("云计算", "n", "")),
-        ("\"A # B\"", entry("A # B", "", "")),
-        ("#话题#", entry("#话题#", "", "")),
-    ] {
-        assert_eq!(read(line.as_bytes()).unwrap(), [expected], "{line}");
+fn splits_and_forbidden_words_are_listed_as_given_and_replace_other_entries() {
+    let mut entries = dictionary(&["𠮷乙丙丁"]);
+    for (word, effect) in [("𠮷 乙丙 丁", Effect::Split), ("𠮷乙丙丁", Effect::Forbid)] {
+        entries.insert(Entry::from(word).with_effect(effect));
+        assert_eq!(entries.entries(), [Entry::from(word).with_effect(effect)]);
     }
 }
 
 #[test]
-fn a_file_as_saved_on_any_system_reads_the_same() {
-    let expected = [entry("甲乙", "n", ""), entry("丙丁", "", "")];
-    for text in ["\u{feff}甲乙 n\r\n\r\n  丙丁 \r\n", "甲乙\tn\r丙丁\t\t", "# 词表\n甲乙 n\n不是词 0\n丙丁"]
-    {
-        assert_eq!(read(text.as_bytes()).unwrap(), expected, "{text:?}");
-    }
+fn a_split_has_parts_that_can_be_words() {
+    let fault = |word| Entry::from(word).with_effect(Effect::Split).check().map_err(|error| error.to_string());
+    assert!(fault("中将").unwrap_err().contains("two parts"));
+    assert!(fault("第12 3号").unwrap_err().contains("would split a number"));
+    assert!(fault("第 123 号").is_ok());
+}
+
+/// The words of `甲乙丙丁戊` under these entries, by a model that sees `甲乙 丙丁 戊` with these log-odds.
+fn words(entries: &[(&str, Effect)], odds: f32) -> String {
+    let (text, mut dictionary) = ("甲乙丙丁戊", Dictionary::default());
+    entries.iter().for_each(|&(word, effect)| dictionary.insert(Entry::from(word).with_effect(effect)));
+    let (begin, end, single) = ([odds, 0.0, 0.0, 0.0], [0.0, 0.0, odds, 0.0], [0.0, 0.0, 0.0, odds]);
+    let scores = SpanScores { scores: &[begin, end, begin, end, single].concat(), has_outside: false, kinds: 1 };
+    let units = units(text);
+    let matches: Vec<_> = dictionary.find(text, &units).collect();
+    let words = words_around(&matches, text, &units, scores, &mut [Rule::Free; 6]);
+    words.iter().map(|(span, _)| &text[3 * span.start..3 * span.end]).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
-fn a_bad_line_is_named() {
-    let long = format!("好\n{}", "长".repeat(200));
-    for (bytes, cause) in [
-        (&b"ok\n\xd4\xc6"[..], "line 2: the file is not UTF-8"),
-        (b"a\0b\0", "line 1: the file is not UTF-8, but perhaps UTF-16"),
-        ("\n\n小米 pro".as_bytes(), "line 3: \"pro\" may be a tag or part of the word"),
-        ("词 1 n Ns more and more".as_bytes(), "\"more\" follows"),
-        ("小米 14\tnz".as_bytes(), "\"14\" may be a field or part of the word"),
-        (long.as_bytes(), "longer than the limit of 128"),
-    ] {
-        let message = read(bytes).unwrap_err().to_string();
-        assert!(message.starts_with("words.txt") && message.contains(cause), "{message}");
-    }
+fn an_entry_yields_only_to_a_sure_word_and_never_if_forced() {
+    assert_eq!(words(&[("乙丙", Effect::Prefer)], 20.0), "甲乙 丙丁 戊");
+    assert_eq!(words(&[("乙丙", Effect::Prefer)], 0.1), "甲 乙丙 丁 戊");
+    assert_eq!(words(&[("乙丙", Effect::Force), ("甲乙", Effect::Prefer)], 20.0), "甲 乙丙 丁 戊");
+    assert_eq!(words(&[("丙丁戊", Effect::Prefer)], 20.0), "甲乙 丙丁戊");
 }
 
-proptest! {
-    #![proptest_config(seeded(2000))]
+#[test]
+fn a_split_is_cut_unless_a_longer_entry_holds_it() {
+    assert_eq!(words(&[("丙 丁戊", Effect::Split), ("丙丁", Effect::Prefer)], 20.0), "甲乙 丙 丁戊");
+    assert_eq!(words(&[("乙 丙", Effect::Split)], 20.0), "甲乙 丙丁 戊");
+    assert_eq!(words(&[("丙 丁", Effect::Split), ("丙丁戊", Effect::Prefer)], 20.0), "甲乙 丙丁戊");
+}
 
-    #[test]
-    fn any_file_is_refused_or_gives_entries_that_are_kept(first in awkward_text(), labels in "[ \t_0-9nsN\"]{0,8}", rest in awkward_text()) {
-        for entry in read([first, labels, rest].concat().as_bytes()).unwrap_or_default() {
-            let mut dictionary = Dictionary::default();
-            dictionary.insert(entry.clone());
-            prop_assert!(dictionary.remove(&entry.word));
-        }
-    }
+#[test]
+fn a_forbidden_word_is_cut_only_where_it_would_be_a_word() {
+    assert_eq!(words(&[("甲乙", Effect::Forbid), ("丁戊", Effect::Forbid)], 20.0), "甲 乙 丙丁 戊");
+    assert_eq!(words(&[("丙丁", Effect::Forbid), ("丙丁戊", Effect::Prefer)], 20.0), "甲乙 丙丁戊");
 }
