@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 RELEASE = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 # A process holds one libtorch, so the bindings that the tests load into Python must take Python's.
 TORCH = Path(importlib.util.find_spec("torch").origin).parent
+NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED"
 
 
 def run(*command, **options) -> str:
@@ -50,6 +52,12 @@ def maven(*goals: str) -> str:
 
 
 @cache
+def jdk() -> Path:
+    """The one that builds the jar. The system's default may be older."""
+    return Path(re.search(r"runtime: (.*)", maven("--version"))[1].strip())
+
+
+@cache
 def jar() -> Path:
     maven("package", "-DskipTests")
     return ROOT / "java" / "target" / f"nltp-{nltp.__version__}.jar"
@@ -60,9 +68,17 @@ def java_programs() -> str:
     """The class path of the examples and the test programs."""
     classes = ROOT / "build" / "java"
     sources = [*ROOT.glob("java/examples/*.java"), *ROOT.glob("tests/*/*.java")]
-    run("javac", "-encoding", "UTF-8", "-Xlint:all", "-Werror", "-cp", jar(), "-d", classes, *sources)
+    run(jdk() / "bin" / "javac", "-Xlint:all", "-Werror", "-cp", jar(), "-d", classes, *sources)
     return f"{jar()}{os.pathsep}{classes}"
 
 
 def java(main_class: str, *options: str) -> list[str]:
-    return ["java", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", *options, "-cp", java_programs(), main_class]
+    return [
+        str(jdk() / "bin" / "java"),
+        NATIVE_ACCESS,
+        "-Dstdout.encoding=UTF-8",
+        *options,
+        "-cp",
+        java_programs(),
+        main_class,
+    ]

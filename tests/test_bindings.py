@@ -120,8 +120,8 @@ def test_dictionary(binding, tmp_path):
 
     def history(side):
         model = new_model(side)
-        model.add_words(["东西快线"], "ns", "Ns")
-        model.add_words(["𠮷田坐"], None, None)
+        model.add_words(["东西快线"], "ns", "Ns", "prefer")
+        model.add_words(["𠮷田坐"], None, None, "force")
         model.init_dict(str(path))
         assert model.cut(text) == ["𠮷田坐", "东西快线", "去拿外衣", "。"]
         before = model.analyze(text)
@@ -129,6 +129,21 @@ def test_dictionary(binding, tmp_path):
         return in_code_points([before, model.analyze(text)], text, side)
 
     assert history(binding) == history(python)
+
+
+@pytest.mark.parametrize(
+    ("word", "effect", "words"),
+    [
+        ("京下", "prefer", "北京 下雪 了"),
+        ("京下", "force", "北 京下 雪 了"),
+        ("北 京", "split", "北 京 下雪 了"),
+        ("北京", "forbid", "北 京 下雪 了"),
+    ],
+)
+def test_effects(binding, word, effect, words):
+    for model in (new_model(binding), new_model(python)):
+        model.add_words([word], None, None, effect)
+        assert model.cut("北京下雪了") == words.split()
 
 
 def model_with_manifest(side, folder, manifest):
@@ -158,8 +173,9 @@ MISTAKES = {
         "InvalidInput",
         lambda side, _: shared_model(side).stages([ORDINARY], shared_model(side, scheme="pku", threads=1)),
     ),
-    "blank entry": ("InvalidInput", lambda side, _: shared_model(side).add_words(["好", ""], None, None)),
-    "empty tag": ("InvalidInput", lambda side, _: shared_model(side).add_words(["😀"], "", None)),
+    "blank entry": ("InvalidInput", lambda side, _: shared_model(side).add_words(["好", ""], None, None, "prefer")),
+    "empty tag": ("InvalidInput", lambda side, _: shared_model(side).add_words(["😀"], "", None, "force")),
+    "split of a number": ("InvalidInput", lambda side, _: shared_model(side).add_words(["1 2"], None, None, "split")),
     "missing dictionary": ("NotFound", lambda side, folder: shared_model(side).init_dict(str(folder / "没有"))),
     "folder as dictionary": ("Io", lambda side, folder: shared_model(side).init_dict(str(folder))),
     "dictionary not in UTF-8": ("InvalidInput", lambda side, folder: dictionary_of(side, folder, b"ok\n\xff\xff\n")),

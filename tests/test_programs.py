@@ -55,7 +55,7 @@ def test_junit():
 @pytest.mark.parametrize("language", ANALYZE)
 def test_analyze_prints_a_document_a_line(language, ltp):
     done = analyze(language, "\r\n".join(LINES).encode())
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, done.stderr) == (0, b"")
     assert [line.decode() for line in done.stdout.splitlines()] == [doc.to_json() for doc in ltp.analyze(LINES)]
 
 
@@ -127,3 +127,10 @@ def test_the_c_library_exports_its_header_and_nothing_else():
     declared = set(re.findall(r"^(?:nltp_status |void |const char \*)(nltp_\w+)\(", header, re.MULTILINE))
     symbols = run("nm", "--dynamic", "--defined-only", builds.cmake() / "libnltp.so")
     assert {line.split()[-1] for line in symbols.splitlines()} == declared
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads ELF symbols")
+def test_the_c_library_needs_no_libstdcxx_newer_than_debian_12s():
+    symbols = run("nm", "--dynamic", "--undefined-only", builds.cmake() / "libnltp.so")
+    assert "@GLIBC_" in symbols
+    assert all(int(minor) <= 30 for minor in re.findall(r"@GLIBCXX_3\.4\.(\d+)", symbols))

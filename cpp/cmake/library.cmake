@@ -2,7 +2,7 @@
 
 find_program(NLTP_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
 if(NOT NLTP_CARGO)
-  message(FATAL_ERROR "nltp needs Rust 1.89 or later (https://rustup.rs), but cargo is not on PATH.")
+  message(FATAL_ERROR "nltp needs Rust 1.100 or later (https://rustup.rs), but cargo is not on PATH.")
 endif()
 
 set(cargo_target "${PROJECT_SOURCE_DIR}/target")
@@ -21,13 +21,8 @@ set(copied_files ${built_files})
 list(TRANSFORM built_files PREPEND "${NLTP_CARGO_TARGET_DIR}/release/")
 list(TRANSFORM copied_files PREPEND "${PROJECT_BINARY_DIR}/")
 
-# Without the setting, Cargo's build searches for libtorch itself.
-if(LIBTORCH)
-  set(cargo_environment "LIBTORCH=${LIBTORCH}")
-endif()
 add_custom_target(nltp_cargo ALL
-  COMMAND "${CMAKE_COMMAND}" -E env ${cargo_environment}
-          "${NLTP_CARGO}" build --release --locked --package nltp-c --target-dir "${NLTP_CARGO_TARGET_DIR}"
+  COMMAND "${NLTP_CARGO}" build --release --locked --package nltp-c --target-dir "${NLTP_CARGO_TARGET_DIR}"
   COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${built_files} "${PROJECT_BINARY_DIR}"
   BYPRODUCTS ${copied_files}
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
@@ -38,4 +33,6 @@ nltp_define_target("${PROJECT_SOURCE_DIR}/cpp/include" "${PROJECT_BINARY_DIR}/${
                    "${PROJECT_BINARY_DIR}/${import_library_name}" GLOBAL)
 add_dependencies(nltp::nltp nltp_cargo)
 # So that warnings in the headers are seen.
-set_target_properties(nltp::nltp PROPERTIES IMPORTED_NO_SYSTEM ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  set_target_properties(nltp::nltp PROPERTIES SYSTEM OFF)
+endif()

@@ -1,15 +1,20 @@
-cmake_minimum_required(VERSION 3.21)
-project(nltp_examples LANGUAGES C CXX)
+cmake_minimum_required(VERSION 4.4)
+project(nltp_examples LANGUAGES C)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-if(NOT TARGET nltp::nltp)
+if(PROJECT_IS_TOP_LEVEL)
+  enable_language(CXX)
   find_package(nltp 0.1 REQUIRED)
 endif()
-
-add_executable(analyze analyze.cpp)
-target_link_libraries(analyze PRIVATE nltp::nltp)
 
 add_executable(analyze_c analyze.c)
 target_link_libraries(analyze_c PRIVATE nltp::nltp)
 
-add_executable(tour tour.cpp)
-target_link_libraries(tour PRIVATE nltp::nltp)
+if(CMAKE_CXX_COMPILER_LOADED)
+  foreach(example analyze tour)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE nltp::nltp)
+  endforeach()
+endif()

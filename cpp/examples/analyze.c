@@ -20,14 +20,14 @@ static bool read_line(char **buffer, size_t *capacity, nltp_string *line) {
 }
 
 int main(void) {
-  char *buffer = NULL;
+  char *buffer = nullptr;
   size_t capacity = 0;
   nltp_string line, json;
   nltp_ltp *ltp;
-  nltp_status status = nltp_open(NULL, &ltp);
+  nltp_status status = nltp_open(nullptr, &ltp);
   while (status == NLTP_OK && read_line(&buffer, &capacity, &line)) {
     nltp_document *document;
-    status = nltp_analyze(ltp, line, NULL, &document);
+    status = nltp_analyze(ltp, line, nullptr, &document);
     if (status == NLTP_OK) status = nltp_document_render(document, NLTP_JSON, &json);
     if (status == NLTP_OK) puts(json.data);
     fflush(stdout);

@@ -3,6 +3,7 @@
  * Text is UTF-8, and offsets count its bytes. Everything counts from 0, and ranges exclude their end.
  * Arguments are only borrowed for the call. Each result's comment says who frees it; freeing null does nothing.
  * After a failure the results are null or zero, and nltp_last_error() says why.
+ * The structs never change, since they have no size field: new settings and results come as new functions.
  * Any handle may be used by many threads at once, but must not be freed while one is using it.
  */
 #ifndef NLTP_H
@@ -68,7 +69,7 @@ enum { NLTP_SEG = 1, NLTP_POS = 2, NLTP_NER = 4, NLTP_DEP = 8, NLTP_SDP = 16, NL
 
 /* Null or zero is each field's default. */
 typedef struct nltp_options {
-  const char *model;    /* "small", which is built in, or a model folder. A model is a program: trust it first. */
+  const char *model;    /* "small", which is built in, or a model folder. On a GPU it is a program: trust it. */
   const char *scheme;   /* "ltp", "pku" or "ud". */
   const char *device;   /* "auto", "cpu", "cuda" or "cuda:N". */
   size_t threads;       /* By default one for each CPU that the process may use. */
@@ -214,18 +215,29 @@ void nltp_ranges_free(nltp_ranges *ranges);
 /* The dictionary, which may be changed while other threads analyse */
 
 typedef struct nltp_entry {
-  nltp_string word;   /* Comes out whole. */
+  nltp_string word;   /* The text that it is about. */
   nltp_string pos;    /* Its tag, or absent for the model's. */
   nltp_string entity; /* Its entity label, or absent. */
 } nltp_entry;
 
+/* What an entry does where its text appears. */
+typedef enum nltp_effect {
+  NLTP_PREFER, /* It is one word, unless that would cut a word that the model is sure of. Longer names stay whole. */
+  NLTP_FORCE,  /* It is one word, whatever the model says. */
+  NLTP_SPLIT,  /* It is written with spaces, matches the text without them, and is cut there. */
+  NLTP_FORBID  /* It is never one word. */
+} nltp_effect;
+
 /* Adds all of the entries or, if one is invalid, none. */
+nltp_status nltp_add_entries(nltp_ltp *ltp, const nltp_entry *entries, size_t count, nltp_effect effect);
+
+/* nltp_add_entries with NLTP_PREFER. */
 nltp_status nltp_add_words(nltp_ltp *ltp, const nltp_entry *entries, size_t count);
 
-/* Adds the entries of a UTF-8 file, `word [frequency] [tag] [entity]` a line, or none if a line is invalid. */
+/* Adds the entries of a file, `word [frequency] [tag] [entity] [effect]` a line, or none if a line is invalid. */
 nltp_status nltp_init_dict(nltp_ltp *ltp, const char *path);
 
-/* Removes an entry. `removed`, which may be null, tells whether there was one. */
+/* Removes the entry for a text, whatever its effect. `removed`, which may be null, tells whether there was one. */
 nltp_status nltp_remove_word(nltp_ltp *ltp, nltp_string word, bool *removed);
 
 #ifdef __cplusplus

@@ -4,16 +4,19 @@
 
 #include <exception>
 #include <functional>
-#include <nltp/border.hpp>
 #include <nltp/document.hpp>
+#include <nltp/interop.hpp>
 
 namespace nltp {
 
 enum class Task { seg = NLTP_SEG, pos = NLTP_POS, ner = NLTP_NER, dep = NLTP_DEP, sdp = NLTP_SDP, srl = NLTP_SRL };
 
+/// What a dictionary entry does: see `nltp_effect`.
+enum class Effect { prefer = NLTP_PREFER, force = NLTP_FORCE, split = NLTP_SPLIT, forbid = NLTP_FORBID };
+
 struct Options {
-  /// `small`, which is built in, or a model folder. A model is a program: open only those that you trust.
-  std::string model = "small";
+  /// `small`, which is built in, or a model folder. On a GPU a model is a program: open only those that you trust.
+  std::string model = "builtin:small";
   /// `ltp`, `pku` or `ud`.
   std::string scheme = "ltp";
   /// `auto`, `cpu`, `cuda` or `cuda:N`.
@@ -179,22 +182,26 @@ class Ltp {
     });
   }
 
-  /// Hands `take` a document for each text of any range, in order and in bounded memory.
+  /// Hands `take` a document for each text of any range, in order and in bounded memory. If the range throws, or a
+  /// text cannot be used, the documents of the texts before it come first.
   template <typename Source, typename Take>
   void stream(Source&& texts, Take take, const Request& request = {}) const {
     const size_t enough = info().stream_batch_bytes;
     std::vector<std::string> batch;
     size_t bytes = 0;
-    const auto flush = [&] {
-      for (Document& document : analyze(batch, request)) take(std::move(document));
-      batch.clear();
-      bytes = 0;
-    };
-    for (auto&& text : texts) {
-      bytes += batch.emplace_back(text).size() + sizeof(std::string);
-      if (bytes >= enough) flush();
+    try {
+      for (auto&& text : texts) {
+        bytes += batch.emplace_back(text).size() + sizeof(std::string);
+        if (bytes < enough) continue;
+        bytes = 0;
+        deliver(std::exchange(batch, {}), take, request);
+      }
+    } catch (...) {
+      // Only the range can have thrown with texts pending.
+      if (!batch.empty()) deliver(batch, take, request);
+      throw;
     }
-    flush();
+    deliver(batch, take, request);
   }
 
   /// Just a text's words.
@@ -246,20 +253,20 @@ class Ltp {
 
   /// Makes a word come out whole, with the tag and entity label if given. Other threads may be analysing.
   void add_word(std::string_view word, const std::optional<std::string>& pos = {},
-                const std::optional<std::string>& entity = {}) {
-    add_words({word}, pos, entity);
+                const std::optional<std::string>& entity = {}, Effect effect = Effect::prefer) {
+    add_words({word}, pos, entity, effect);
   }
 
   /// Adds all of the words or, if one is invalid, none.
   void add_words(const Texts& words, const std::optional<std::string>& pos = {},
-                 const std::optional<std::string>& entity = {}) {
+                 const std::optional<std::string>& entity = {}, Effect effect = Effect::prefer) {
     const auto entries = detail::copy_all(words.data(), words.size(), [&](nltp_string word) {
       return nltp_entry{word, detail::borrow_optional(pos), detail::borrow_optional(entity)};
     });
-    detail::check(nltp_add_words(handle_.get(), entries.data(), entries.size()));
+    detail::check(nltp_add_entries(handle_.get(), entries.data(), entries.size(), static_cast<nltp_effect>(effect)));
   }
 
-  /// Adds the entries of a UTF-8 file with `word [frequency] [tag] [entity]` a line.
+  /// Adds the entries of a file with `word [frequency] [tag] [entity] [effect]` a line.
   void init_dict(const std::string& path) { detail::check(nltp_init_dict(handle_.get(), detail::terminated(path))); }
 
   /// Removes an entry, and says whether there was one.
@@ -270,6 +277,19 @@ class Ltp {
   }
 
  private:
+  template <typename Take>
+  void deliver(const std::vector<std::string>& texts, Take& take, const Request& request) const {
+    std::vector<Document> documents;
+    try {
+      documents = analyze(texts, request);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::invalid_input || texts.empty()) throw;
+      // One text refuses its whole batch. Taken singly, they stop at that one.
+      for (const std::string& text : texts) take(analyze(text, request));
+    }
+    for (Document& document : documents) take(std::move(document));
+  }
+
   nltp_info info() const {
     nltp_info described;
     detail::check(nltp_describe(handle_.get(), &described));

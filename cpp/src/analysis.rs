@@ -6,14 +6,10 @@ use nltp_core::{Document, Hidden, Request, Task};
 
 use crate::arguments::{self, Out, Str, Words, check_array, cleared, required};
 use crate::document::Owned;
-use crate::model::Model;
+use crate::model::{Model, flag};
 use crate::status::{Failure, Outcome, Status, free, guarded};
 
 type Slot = Option<Box<Owned>>;
-
-pub fn flag(task: Task) -> u32 {
-    1 << task as u32
-}
 
 /// `nltp_request`.
 #[repr(C)]

@@ -2,11 +2,11 @@
 
 use std::ffi::c_char;
 
-use nltp_core::{Entry, Text};
+use nltp_core::{Effect, Entry, Text};
 
 use crate::arguments::{Out, Str, array, optional_path, required};
 use crate::model::Model;
-use crate::status::{Outcome, Status, guarded};
+use crate::status::{Failure, Outcome, Status, guarded};
 
 /// `nltp_entry`.
 #[repr(C)]
@@ -32,11 +32,25 @@ impl RawEntry {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn nltp_add_words(model: Option<&Model>, entries: *const RawEntry, count: usize) -> Status {
+    // SAFETY: the same contract.
+    unsafe { nltp_add_entries(model, entries, count, Effect::Prefer as u32) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nltp_add_entries(
+    model: Option<&Model>,
+    entries: *const RawEntry,
+    count: usize,
+    effect: u32,
+) -> Status {
     guarded(|| {
+        let Some(&effect) = Effect::ALL.get(effect as usize) else {
+            return Err(Failure::invalid(format!("effect is {effect}, not one of NLTP_PREFER to NLTP_FORBID")));
+        };
         // SAFETY: the caller's contract.
         let entries: Outcome<Vec<_>> = unsafe {
             let raw = array(entries, count, || "entries".into())?;
-            raw.iter().enumerate().map(|(index, entry)| entry.read(index)).collect()
+            raw.iter().enumerate().map(|(index, entry)| Ok(entry.read(index)?.with_effect(effect))).collect()
         };
         Ok(required(model, "ltp")?.ltp.add_words(entries?)?)
     })

@@ -3,9 +3,8 @@
 use std::ffi::{CString, c_char};
 use std::ptr;
 
-use nltp_core::{Ltp, Options};
+use nltp_core::{Ltp, Options, Task};
 
-use crate::analysis::flag;
 use crate::arguments::{Out, cleared, optional_name, optional_path, required};
 use crate::status::{Outcome, Status, free, guarded, terminated};
 
@@ -15,6 +14,11 @@ pub struct Model {
     name: CString,
     scheme: CString,
     device: CString,
+}
+
+/// `NLTP_SEG` to `NLTP_SRL`.
+pub fn flag(task: Task) -> u32 {
+    1 << task as u32
 }
 
 /// `nltp_options`.

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <future>
+#include <generator>
 #include <list>
 #include <nltp.hpp>
 
@@ -63,6 +64,19 @@ TEST(Cpp, ALongCallCanBeStopped) {
   EXPECT_EQ(failure([&] { ltp().analyze(many, request); }), nltp::ErrorKind::interrupted);
   request.interrupted = []() -> bool { throw std::logic_error("the caller's own"); };
   EXPECT_THROW(ltp().analyze(many, request), std::logic_error);
+}
+
+TEST(Cpp, AStreamDeliversWhatCameBeforeAFault) {
+  const auto failing = []() -> std::generator<std::string> {
+    co_yield "一";
+    co_yield "二";
+    throw std::logic_error("the source's own");
+  };
+  std::string found;
+  const auto take = [&](const nltp::Document& document) { found += document.text; };
+  EXPECT_THROW(ltp().stream(failing(), take), std::logic_error);
+  EXPECT_EQ(failure([&] { ltp().stream(std::vector{"三", "\xff", "四"}, take); }), nltp::ErrorKind::invalid_input);
+  EXPECT_EQ(found, "一二三");
 }
 
 TEST(Cpp, BadBytesAreRefused) {

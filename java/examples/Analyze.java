@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 
-/** Reads lines on standard input, and prints one JSON document a line. */
+/** Reads lines on standard input, and prints one JSON document a line. Run with --enable-native-access=ALL-UNNAMED. */
 public class Analyze {
   public static void main(String[] arguments) throws IOException {
     var out = new PrintStream(System.out, true, UTF_8);

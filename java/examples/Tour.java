@@ -3,7 +3,7 @@ import io.nltp.Options;
 import io.nltp.Task;
 import java.util.List;
 
-/** The main calls, one after another. */
+/** The main calls, one after another. Run with --enable-native-access=ALL-UNNAMED. */
 public class Tour {
   public static void main(String[] arguments) {
     try (var ltp = new LTP(new Options().withThreads(2))) {

@@ -45,5 +45,8 @@ class Model:
     def stages(self, batch, finisher):
         return _call(self._ltp.stages, batch, finisher._ltp)
 
+    def add_words(self, words, pos, entity, effect):
+        _call(self._ltp.add_words, words, pos, entity, ["prefer", "force", "split", "forbid"].index(effect))
+
     def __getattr__(self, name):
         return lambda *arguments: _call(getattr(self._ltp, name), *arguments)

@@ -2,6 +2,7 @@
 
 import faulthandler
 import functools
+import os
 
 import jpype
 
@@ -12,7 +13,8 @@ ENCODING = "utf-16-le"
 
 # The JVM raises and handles segmentation faults of its own, which Python would report as fatal.
 faulthandler.disable()
-jpype.startJVM("-Xrs", classpath=[str(builds.jar())], convertStrings=True, interrupt=False)
+os.environ["JAVA_HOME"] = str(builds.jdk())  # where JPype looks first
+jpype.startJVM("-Xrs", builds.NATIVE_ACCESS, classpath=[str(builds.jar())], convertStrings=True, interrupt=False)
 _nltp, _java = jpype.JPackage("io").nltp, jpype.JPackage("java")
 _KINDS = {
     "IllegalArgumentException": "InvalidInput",
@@ -104,8 +106,8 @@ class Model:
             return {"seg": _plain(hidden.words()), **later}
 
     @_refusing
-    def add_words(self, words, pos, entity):
-        self._ltp.addWords([_nltp.Entry(word, pos, entity) for word in words])
+    def add_words(self, words, pos, entity, effect):
+        self._ltp.addWords([_nltp.Entry(word, pos, entity, _nltp.Effect.valueOf(effect.upper())) for word in words])
 
     @_refusing
     def init_dict(self, path):

@@ -69,8 +69,11 @@ class Model:
         return {"seg": words, "pos": finisher._ltp.pos(hidden)}
 
     @_refusing
-    def add_words(self, words, pos, entity):
-        self._ltp.add_words(words, pos=pos, entity=entity)
+    def add_words(self, words, pos, entity, effect):
+        if effect in ("prefer", "force"):
+            return self._ltp.add_words(words, pos=pos, entity=entity, force=effect == "force")
+        for word in words:
+            self._ltp.add_split(word.split()) if effect == "split" else self._ltp.forbid_word(word)
 
     @_refusing
     def init_dict(self, path):

@@ -117,8 +117,8 @@ PYBIND11_MODULE(nltp_cpp, module) {
       .def("stages", [](Ltp& ltp, const Strings& texts, Ltp& finisher) { return stages(finisher, ltp.seg(texts)); })
       .def("stages", [](Ltp& ltp, const std::vector<Strings>& sentences,
                         Ltp& finisher) { return stages(finisher, ltp.seg_words(sentences)); })
-      .def("add_words",
-           [](Ltp& ltp, const Strings& words, Label pos, Label entity) { ltp.add_words(words, pos, entity); })
+      .def("add_words", [](Ltp& ltp, const Strings& words, Label pos, Label entity,
+                           int effect) { ltp.add_words(words, pos, entity, static_cast<nltp::Effect>(effect)); })
       .def("init_dict", &Ltp::init_dict)
       .def("remove_word", &Ltp::remove_word);
 }

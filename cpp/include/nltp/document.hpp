@@ -2,7 +2,7 @@
 // Include <nltp.hpp>, not this file.
 #pragma once
 
-#include <nltp/border.hpp>
+#include <nltp/interop.hpp>
 #include <utility>
 
 namespace nltp {

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use jni::JNIEnv;
 use jni::objects::JObject;
+use jni::{Env, jni_sig, jni_str};
 
-use crate::border::{Failure, Outcome};
+use crate::convert::{Failure, Outcome};
 
 static OBJECTS: RwLock<BTreeMap<i64, Arc<dyn Any + Send + Sync>>> = RwLock::new(BTreeMap::new());
 
@@ -21,14 +21,14 @@ pub fn register(object: impl Any + Send + Sync) -> i64 {
 }
 
 /// The object of an `io.nltp.Handle`. Passing the handle, not its number, keeps its cleaner from running meanwhile.
-pub fn get<T: Any + Send + Sync>(env: &mut JNIEnv, handle: &JObject) -> Outcome<Arc<T>> {
-    let id = env.get_field(handle, "id", "J")?.j()?;
+pub fn get<T: Any + Send + Sync>(env: &mut Env, handle: &JObject) -> Outcome<Arc<T>> {
+    let id = env.get_field(handle, jni_str!("id"), jni_sig!("J"))?.j()?;
     let object = OBJECTS.read().unwrap_or_else(PoisonError::into_inner).get(&id).cloned();
     if let Some(object) = object.and_then(|object| object.downcast().ok()) {
         return Ok(object);
     }
     // This throws.
-    env.call_method(handle, "reportClosed", "()V", &[])?;
+    env.call_method(handle, jni_str!("reportClosed"), jni_sig!("()V"), &[])?;
     Err(Failure::Jni(jni::errors::Error::JavaException))
 }
 

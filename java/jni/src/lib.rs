@@ -1,28 +1,33 @@
 //! The native methods of `io.nltp.Native`, which must be kept in step.
 
-mod border;
+mod convert;
 mod handles;
 mod packing;
 
 use std::path::PathBuf;
 
-use jni::JNIEnv;
 use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JObject, JObjectArray};
 use jni::sys::{jboolean, jint, jlong};
-use nltp_core::{Document, Entry, Hidden, Ltp, OffsetUnit, Offsets, Options, Request, SplitOptions, Task, Text};
+use jni::{Env, EnvUnowned, jni_str};
+use nltp_core::{
+    Document, Entry, FullEntry, Hidden, Ltp, OffsetUnit, Offsets, Options, Request, SplitOptions, Task, Text,
+};
 
-use border::{Outcome, guarded, interruptibly, list, new_chars, new_ints, new_list, optional_string, string};
+use convert::{Outcome, guarded, interruptibly, list, new_chars, new_ints, new_list, optional_string, string};
 
 /// Declares native methods whose errors and panics become exceptions.
 macro_rules! natives {
     ($(fn $name:ident($env:ident $(, $argument:ident: $kind:ty)* $(,)?) -> $result:ty $body:block)*) => {$(
         #[unsafe(export_name = concat!("Java_io_nltp_Native_", stringify!($name)))]
         #[allow(non_snake_case)]
-        extern "system" fn $name<'a>(mut env: JNIEnv<'a>, _: JClass<'a> $(, $argument: $kind)*) -> $result {
-            guarded(&mut env, |$env| $body)
+        extern "system" fn $name<'a>(env: EnvUnowned<'a>, _: JClass<'a> $(, $argument: $kind)*) -> $result {
+            guarded(env, |$env| $body)
         }
     )*};
 }
+
+type Strings<'a> = JObjectArray<'a, JCharArray<'a>>;
+type StringLists<'a> = JObjectArray<'a, Strings<'a>>;
 
 /// `Native.SCHEME_TASKS`. Any other value has a bit for each task, by its ordinal.
 const SCHEME_TASKS: jint = -1;
@@ -33,12 +38,12 @@ fn optional(number: jint) -> Option<usize> {
     (number != DEFAULT).then_some(number as usize)
 }
 
-fn word_lists(env: &mut JNIEnv, sentences: &JObjectArray) -> Outcome<Vec<Vec<String>>> {
+fn word_lists<'a>(env: &mut Env<'a>, sentences: &StringLists<'a>) -> Outcome<Vec<Vec<String>>> {
     list(env, sentences, |env, words| list(env, words, string))
 }
 
 fn documents<'a>(
-    env: &mut JNIEnv<'a>,
+    env: &mut Env<'a>,
     tasks: jint,
     split: bool,
     work: impl FnOnce(Request) -> nltp_core::Result<Vec<Document>>,
@@ -46,7 +51,7 @@ fn documents<'a>(
     let chosen: Vec<_> = Task::ALL.into_iter().filter(|&task| tasks & (1 << task as u32) != 0).collect();
     let tasks = (tasks != SCHEME_TASKS).then_some(&chosen[..]);
     let documents = interruptibly(env, |stop| work(Request { tasks, split, interrupted: Some(stop) }))?;
-    new_list(env, "[I", documents, |env, document| new_ints(env, &packing::pack(document)))
+    new_list(env, jni_str!("[I"), documents, |env, document| new_ints(env, &packing::pack(document)))
 }
 
 natives! {
@@ -73,6 +78,10 @@ natives! {
         Ok(handles::register(Ltp::with_options(&options)?))
     }
 
+    fn copy(env, ltp: JObject<'a>) -> jlong {
+        Ok(handles::register(Ltp::clone(&*handles::get(env, &ltp)?)))
+    }
+
     fn release(_env, id: jlong) -> () {
         handles::release(id);
         Ok(())
@@ -88,32 +97,33 @@ natives! {
             ltp.threads().to_string(),
             ltp.stream_batch_bytes().to_string(),
         ];
-        new_list(env, "[C", facts.into(), |env, fact| new_chars(env, &fact))
+        new_list(env, jni_str!("[C"), facts.into(), |env, fact| new_chars(env, &fact))
     }
 
-    fn analyze(env, ltp: JObject<'a>, texts: JObjectArray<'a>, tasks: jint, split: jboolean) -> JObjectArray<'a> {
+    fn analyze(env, ltp: JObject<'a>, texts: Strings<'a>, tasks: jint, split: jboolean) -> JObjectArray<'a> {
         let (ltp, texts) = (handles::get::<Ltp>(env, &ltp)?, list(env, &texts, string)?);
-        documents(env, tasks, split != 0, |request| ltp.analyze_batch(&texts, request))
+        documents(env, tasks, split, |request| ltp.analyze_batch(&texts, request))
     }
 
-    fn analyzeWords(env, ltp: JObject<'a>, sentences: JObjectArray<'a>, tasks: jint) -> JObjectArray<'a> {
+    fn analyzeWords(env, ltp: JObject<'a>, sentences: StringLists<'a>, tasks: jint) -> JObjectArray<'a> {
         let (ltp, sentences) = (handles::get::<Ltp>(env, &ltp)?, word_lists(env, &sentences)?);
         documents(env, tasks, false, |request| ltp.analyze_words(&sentences, request))
     }
 
-    fn seg(env, ltp: JObject<'a>, sentences: JObjectArray<'a>) -> jlong {
+    fn seg(env, ltp: JObject<'a>, sentences: Strings<'a>) -> jlong {
         let (ltp, sentences) = (handles::get::<Ltp>(env, &ltp)?, list(env, &sentences, string)?);
         interruptibly(env, |stop| ltp.seg_until(&sentences, Some(stop))).map(handles::register)
     }
 
-    fn segWords(env, ltp: JObject<'a>, sentences: JObjectArray<'a>) -> jlong {
+    fn segWords(env, ltp: JObject<'a>, sentences: StringLists<'a>) -> jlong {
         let (ltp, sentences) = (handles::get::<Ltp>(env, &ltp)?, word_lists(env, &sentences)?);
         interruptibly(env, |stop| ltp.seg_words_until(&sentences, Some(stop))).map(handles::register)
     }
 
     fn words(env, hidden: JObject<'a>) -> JObjectArray<'a> {
         let hidden = handles::get::<Hidden>(env, &hidden)?;
-        new_list(env, "[[C", hidden.words(), |env, words| new_list(env, "[C", words, |env, word| new_chars(env, word)))
+        let strings = |env: &mut Env<'a>, words| new_list(env, jni_str!("[C"), words, |env, word| new_chars(env, word));
+        new_list(env, jni_str!("[[C"), hidden.words(), strings)
     }
 
     fn finish(env, ltp: JObject<'a>, hidden: JObject<'a>, tasks: jint) -> JObjectArray<'a> {
@@ -124,27 +134,47 @@ natives! {
     fn render(env, packed: JIntArray<'a>, format: jint) -> JCharArray<'a> {
         // In the order of `Document.Format`.
         let render = [Document::to_json, Document::to_conllu, Document::to_html, Document::to_table][format as usize];
-        let mut numbers = vec![0; env.get_array_length(&packed)? as usize];
-        env.get_int_array_region(&packed, 0, &mut numbers)?;
+        let mut numbers = vec![0; packed.len(env)?];
+        packed.get_region(env, 0, &mut numbers)?;
         new_chars(env, &render(&packing::unpack(&numbers)))
+    }
+
+    fn parse(env, json: JCharArray<'a>) -> JIntArray<'a> {
+        let document = serde_json::from_str(&string(env, &json)?)?;
+        new_ints(env, &packing::pack(document))
     }
 
     fn sentences(env, text: JCharArray<'a>, max_length: jint, hard_wrapped: jboolean) -> JIntArray<'a> {
         let text = string(env, &text)?;
         let options =
-            SplitOptions { max_length: optional(max_length), hard_wrapped: hard_wrapped != 0, ..Default::default() };
+            SplitOptions { max_length: optional(max_length), hard_wrapped, ..Default::default() };
         let ends = nltp_core::sentences(&text, &options)?.into_iter().flat_map(|range| [range.start, range.end]);
         let offsets = Offsets::new(&text, OffsetUnit::Utf16);
         new_ints(env, &ends.map(|byte| offsets.get(&text, byte) as jint).collect::<Vec<_>>())
     }
 
-    fn addWords(env, ltp: JObject<'a>, entries: JObjectArray<'a>) -> () {
+    fn addWords(env, ltp: JObject<'a>, entries: StringLists<'a>) -> () {
         let entries = list(env, &entries, |env, fields| {
             let mut fields = list(env, fields, optional_string)?.into_iter().map(|field| field.map(Text::from));
             let mut next = || fields.next().flatten();
-            Ok(Entry { word: next().unwrap_or_default(), pos: next(), entity: next() })
+            let entry = Entry { word: next().unwrap_or_default(), pos: next(), entity: next() };
+            Ok(entry.with_effect(next().unwrap_or_default().parse()?))
         })?;
         Ok(handles::get::<Ltp>(env, &ltp)?.add_words(entries)?)
+    }
+
+    fn entries(env, ltp: JObject<'a>) -> JCharArray<'a> {
+        let entries = handles::get::<Ltp>(env, &ltp)?.entries();
+        new_chars(env, &serde_json::to_string(&entries)?)
+    }
+
+    fn addEntries(env, ltp: JObject<'a>, json: JCharArray<'a>) -> () {
+        let entries: Vec<FullEntry> = serde_json::from_str(&string(env, &json)?)?;
+        Ok(handles::get::<Ltp>(env, &ltp)?.add_words(entries)?)
+    }
+
+    fn revision(env, ltp: JObject<'a>) -> jlong {
+        Ok(handles::get::<Ltp>(env, &ltp)?.dictionary_revision() as jlong)
     }
 
     fn initDict(env, ltp: JObject<'a>, path: JCharArray<'a>) -> () {
@@ -157,6 +187,6 @@ natives! {
     }
 
     fn removeWord(env, ltp: JObject<'a>, word: JCharArray<'a>) -> jboolean {
-        Ok(handles::get::<Ltp>(env, &ltp)?.remove_word(&string(env, &word)?).into())
+        Ok(handles::get::<Ltp>(env, &ltp)?.remove_word(&string(env, &word)?))
     }
 }

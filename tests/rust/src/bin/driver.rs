@@ -20,7 +20,7 @@ enum Call {
     Stream(usize, Vec<String>),
     Cut(usize, String),
     Stages(usize, Batch, usize),
-    AddWords(usize, Vec<String>, Option<nltp::Text>, Option<nltp::Text>),
+    AddWords(usize, Vec<String>, Option<nltp::Text>, Option<nltp::Text>, nltp::Effect),
     InitDict(usize, PathBuf),
     RemoveWord(usize, String),
 }
@@ -76,9 +76,9 @@ fn answer(call: Call, models: &mut Vec<Ltp>) -> Result<Value> {
                 "dep": ltp.dep(&hidden)?, "sdp": ltp.sdp(&hidden)?, "srl": ltp.srl(&hidden)?,
             })
         }
-        Call::AddWords(id, words, pos, entity) => {
+        Call::AddWords(id, words, pos, entity, effect) => {
             let entry = |word: String| Entry { word: word.into(), pos: pos.clone(), entity: entity.clone() };
-            json!(models[id].add_words(words.into_iter().map(entry))?)
+            json!(models[id].add_words(words.into_iter().map(|word| entry(word).with_effect(effect)))?)
         }
         Call::InitDict(id, path) => json!(models[id].init_dict(path)?),
         Call::RemoveWord(id, word) => json!(models[id].remove_word(&word)),

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
@@ -17,6 +18,9 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
   private final long batchBytes;
   private final Function<List<String>, List<Document>> analyze;
   private Iterator<Document> ready = Collections.emptyIterator();
+  private long taken;
+  /** What ended the source, to be thrown after the documents of the texts before it. */
+  private Exception fault;
 
   Batches(Iterator<String> texts, long batchBytes, Function<List<String>, List<Document>> analyze) {
     super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
@@ -28,10 +32,11 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
   @Override
   public boolean tryAdvance(Consumer<? super Document> take) {
     if (!ready.hasNext()) {
-      if (!texts.hasNext()) {
-        return false;
+      List<String> batch = fault == null ? nextBatch() : List.of();
+      if (batch.isEmpty()) {
+        return fault != null && Batches.<RuntimeException>rethrow(fault);
       }
-      ready = analyze.apply(nextBatch()).iterator();
+      ready = analyze.apply(batch).iterator();
     }
     take.accept(ready.next());
     return true;
@@ -39,12 +44,22 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
 
   private List<String> nextBatch() {
     var batch = new ArrayList<String>();
-    for (long bytes = 0; bytes < batchBytes && texts.hasNext(); ) {
-      String text = texts.next();
-      batch.add(text);
-      // Empty texts take room too, and analysis names a null one.
-      bytes += BYTES_PER_CHINESE_CHARACTER * (2L + (text == null ? 0 : text.length()));
+    try {
+      for (long bytes = 0; bytes < batchBytes && texts.hasNext(); taken++) {
+        String text = Objects.requireNonNull(texts.next(), () -> "text " + taken + " is null");
+        batch.add(text);
+        // Empty texts take room too.
+        bytes += BYTES_PER_CHINESE_CHARACTER * (2L + text.length());
+      }
+    } catch (Exception error) {
+      fault = error;
     }
     return batch;
+  }
+
+  /** A source written in Scala or Kotlin may throw a checked exception. */
+  @SuppressWarnings("unchecked")
+  private static <E extends Exception> boolean rethrow(Exception error) throws E {
+    throw (E) error;
   }
 }

@@ -1,10 +1,14 @@
 package io.nltp;
 
+import java.io.Serial;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 
 /** An analysed text. It is immutable, and may outlive its model. */
-public final class Document {
+public final class Document implements Serializable {
+  @Serial private static final long serialVersionUID = 1L;
+
   private enum Format {
     JSON,
     CONLLU,
@@ -12,9 +16,9 @@ public final class Document {
     TABLE
   }
 
-  private final int[] packed;
-  private final String text;
-  private final List<Sentence> sentences;
+  private final transient int[] packed;
+  private final transient String text;
+  private final transient List<Sentence> sentences;
 
   Document(int[] packed) {
     var unpacker = new Unpacker(packed);
@@ -65,6 +69,20 @@ public final class Document {
 
   private String render(Format format) {
     return new String(Native.render(packed, format.ordinal()));
+  }
+
+  @Serial
+  private Object writeReplace() {
+    return new SerialForm(toJson());
+  }
+
+  /** JSON, which later versions read too. The packed numbers change with each new field. */
+  private record SerialForm(String json) implements Serializable {
+    @Serial
+    private Object readResolve() {
+      Library.load();
+      return new Document(Native.parse(json.toCharArray()));
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.nltp;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -8,4 +9,4 @@ import java.util.List;
  * @param predicate its index in the sentence
  * @param arguments in order; they overlap neither each other nor the predicate
  */
-public record Frame(int predicate, List<Span> arguments) {}
+public record Frame(int predicate, List<Span> arguments) implements Serializable {}

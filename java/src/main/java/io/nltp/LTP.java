@@ -2,6 +2,8 @@ package io.nltp;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serial;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -11,13 +13,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /**
- * An opened model. One serves any number of threads.
+ * An opened model. One serves any number of threads. It is serialised as its options and its dictionary.
  *
  * <pre>{@code
  * try (var ltp = new LTP()) {
@@ -32,14 +35,18 @@ import java.util.stream.StreamSupport;
  * NltpException} if libtorch or a device fails, and {@link IllegalStateException} after {@link #close}. A long call on
  * an interrupted thread throws {@link java.util.concurrent.CancellationException}, and leaves it interrupted.
  */
-public final class LTP implements AutoCloseable {
-  private final Handle handle;
-  private final String name;
-  private final String scheme;
-  private final String device;
-  private final List<Task> tasks;
-  private final int threads;
-  private final long streamBatchBytes;
+public final class LTP implements AutoCloseable, Serializable {
+  @Serial private static final long serialVersionUID = 1L;
+
+  private final transient Options options;
+  private final transient Handle handle;
+  private final transient String name;
+  private final transient String scheme;
+  private final transient String device;
+  private final transient List<Task> tasks;
+  private final transient int threads;
+  private final transient long streamBatchBytes;
+  private transient SerialModel lastWritten;
 
   /** Opens the {@code small} model, which is in the jar, with the {@code ltp} scheme. */
   public LTP() {
@@ -48,15 +55,11 @@ public final class LTP implements AutoCloseable {
 
   /** Opens a model. */
   public LTP(Options options) {
-    Objects.requireNonNull(options, "options is null");
-    Library.load();
-    long id =
-        Native.open(
-            options.model().toCharArray(),
-            options.scheme().toCharArray(),
-            options.device().toCharArray(),
-            options.threads() == 0 ? Native.DEFAULT : options.threads(),
-            Chars.optional(options.libtorch()));
+    this(options, open(options));
+  }
+
+  private LTP(Options options, long id) {
+    this.options = options;
     handle = new Handle(id, "LTP");
     var facts = Chars.strings(Native.describe(handle)).iterator();
     name = facts.next();
@@ -140,7 +143,10 @@ public final class LTP implements AutoCloseable {
     return documents(Native.analyzeWords(handle, Chars.ofWords(sentences), Request.of(tasks).flags()));
   }
 
-  /** A document for each text, lazily, in order and in bounded memory. Closing the result closes {@code texts}. */
+  /**
+   * A document for each text, lazily, in order and in bounded memory. Closing the result closes {@code texts}. If
+   * that throws, the documents of its earlier texts come first.
+   */
   public Stream<Document> stream(Stream<String> texts, Task... tasks) {
     return stream(texts, Request.of(tasks));
   }
@@ -197,7 +203,7 @@ public final class LTP implements AutoCloseable {
     return stage(hidden, Task.SRL, Sentence::frames);
   }
 
-  /** Makes a word come out whole. Other threads may be analysing. */
+  /** Makes a word come out whole, as {@link Effect#PREFER} describes. Other threads may be analysing. */
   public void addWord(String word) {
     addWord(word, null, null);
   }
@@ -209,12 +215,10 @@ public final class LTP implements AutoCloseable {
 
   /** Adds all of the entries or, if one is invalid, none. */
   public void addWords(Collection<Entry> entries) {
-    Function<Entry, char[][]> fields =
-        entry -> Stream.of(entry.word(), entry.pos(), entry.entity()).map(Chars::optional).toArray(char[][]::new);
-    Native.addWords(handle, entries.stream().map(fields).toArray(char[][][]::new));
+    Native.addWords(handle, entries.stream().map(Entry::fields).toArray(char[][][]::new));
   }
 
-  /** Adds the entries of a UTF-8 file, {@code word [frequency] [tag] [entity]} a line, or none if one is invalid. */
+  /** Adds the entries of a file, {@code word [frequency] [tag] [entity] [effect]} a line, or none if one is invalid. */
   public void initDict(Path path) {
     String file = Objects.requireNonNull(path, "path is null").toString();
     if (path.getFileSystem() == FileSystems.getDefault()) {
@@ -240,7 +244,7 @@ public final class LTP implements AutoCloseable {
     }
   }
 
-  /** Removes an entry, and says whether there was one. */
+  /** Removes the entry for a text, whatever its effect, and says whether there was one. */
   public boolean removeWord(String word) {
     return Native.removeWord(handle, Chars.of(word, "word"));
   }
@@ -254,6 +258,35 @@ public final class LTP implements AutoCloseable {
   @Override
   public String toString() {
     return "LTP[" + name + ", scheme=" + scheme + ", device=" + device + ", threads=" + threads + "]";
+  }
+
+  /** The same model, with a dictionary of its own that starts as this one's. */
+  LTP copy() {
+    return new LTP(options, Native.copy(handle));
+  }
+
+  void addSerialEntries(String json) {
+    Native.addEntries(handle, json.toCharArray());
+  }
+
+  @Serial
+  private synchronized Object writeReplace() {
+    long revision = Native.revision(handle);
+    if (lastWritten == null || lastWritten.revision() != revision) {
+      lastWritten = new SerialModel(options, UUID.randomUUID(), revision, new String(Native.entries(handle)));
+    }
+    return lastWritten;
+  }
+
+  private static long open(Options options) {
+    Objects.requireNonNull(options, "options is null");
+    Library.load();
+    return Native.open(
+        options.model().toCharArray(),
+        options.scheme().toCharArray(),
+        options.device().toCharArray(),
+        options.threads() == 0 ? Native.DEFAULT : options.threads(),
+        Chars.optional(options.libtorch()));
   }
 
   private <T> List<List<T>> stage(Hidden hidden, Task task, Function<Sentence, List<T>> layer) {

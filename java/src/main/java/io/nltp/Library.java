@@ -47,6 +47,7 @@ final class Library {
     return name.startsWith("Windows") ? "windows" : name.startsWith("Mac") ? "macos" : "linux";
   }
 
+  @SuppressWarnings("restricted") // The application allows it, with --enable-native-access.
   private static void loadCopy(InputStream bytes, String name) throws IOException {
     Path parent = Path.of(System.getProperty("nltp.tmpdir", System.getProperty("java.io.tmpdir")));
     Path folder = Files.createTempDirectory(parent.toAbsolutePath(), "nltp");

@@ -16,6 +16,8 @@ final class Native {
 
   static native long open(char[] model, char[] scheme, char[] device, int threads, char[] libtorch);
 
+  static native long copy(Handle ltp);
+
   static native void release(long id);
 
   /** The name, scheme, device, tasks, threads, and bytes in a stream's batch. */
@@ -35,11 +37,20 @@ final class Native {
 
   static native char[] render(int[] packed, int format);
 
+  static native int[] parse(char[] json);
+
   /** Each sentence's start and end. */
   static native int[] sentences(char[] text, int maxLength, boolean hardWrapped);
 
-  /** An entry is a word, a tag or null, and an entity label or null. */
+  /** An entry is a word, a tag or null, an entity label or null, and an effect. */
   static native void addWords(Handle ltp, char[][][] entries);
+
+  /** The dictionary as JSON. */
+  static native char[] entries(Handle ltp);
+
+  static native void addEntries(Handle ltp, char[] json);
+
+  static native long revision(Handle ltp);
 
   static native void initDict(Handle ltp, char[] path);
 

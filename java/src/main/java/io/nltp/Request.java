@@ -1,5 +1,6 @@
 package io.nltp;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 
@@ -9,7 +10,7 @@ import java.util.Set;
  * @param tasks none for every task of the scheme; {@link Task#SEG} alone for just the words
  * @param split whether to split texts into sentences; if not, each text is one sentence
  */
-public record Request(Set<Task> tasks, boolean split) {
+public record Request(Set<Task> tasks, boolean split) implements Serializable {
   /** Copies the tasks. */
   public Request {
     tasks = Set.copyOf(tasks);

@@ -1,5 +1,6 @@
 package io.nltp;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -13,4 +14,5 @@ import java.util.List;
  * @param edges the semantic graph, by dependent
  */
 public record Sentence(
-    int start, int end, List<Word> words, List<Span> entities, List<Frame> frames, List<Edge> edges) {}
+    int start, int end, List<Word> words, List<Span> entities, List<Frame> frames, List<Edge> edges)
+    implements Serializable {}

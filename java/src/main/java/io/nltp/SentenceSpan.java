@@ -1,5 +1,7 @@
 package io.nltp;
 
+import java.io.Serializable;
+
 /**
  * A sentence, and the slice of the input that it is.
  *
@@ -7,4 +9,4 @@ package io.nltp;
  * @param start where it starts
  * @param end where it ends
  */
-public record SentenceSpan(String text, int start, int end) {}
+public record SentenceSpan(String text, int start, int end) implements Serializable {}

@@ -1,5 +1,7 @@
 package io.nltp;
 
+import java.io.Serializable;
+
 /**
  * An entity or an argument. An entity may start or end inside a word.
  *
@@ -10,4 +12,5 @@ package io.nltp;
  * @param startWord the index in the sentence of the first word that covers it
  * @param endWord the index after the last
  */
-public record Span(String label, String text, int start, int end, int startWord, int endWord) {}
+public record Span(String label, String text, int start, int end, int startWord, int endWord)
+    implements Serializable {}

@@ -1,5 +1,7 @@
 package io.nltp;
 
+import java.io.Serializable;
+
 /**
  * A word.
  *
@@ -10,7 +12,7 @@ package io.nltp;
  * @param head the index of its head in the sentence, or {@link #NO_HEAD}
  * @param deprel its relation to its head, or null without {@link Task#DEP}
  */
-public record Word(String text, int start, int end, String pos, int head, String deprel) {
+public record Word(String text, int start, int end, String pos, int head, String deprel) implements Serializable {
   /** The head of a root, and of a word that was not parsed. */
   public static final int NO_HEAD = -1;
 }

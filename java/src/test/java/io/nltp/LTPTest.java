@@ -6,11 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -69,11 +73,11 @@ class LTPTest {
   void aDictionaryMayBeInAJarOrAStream(@TempDir Path folder) throws IOException {
     try (var own = new LTP();
         var jar = FileSystems.newFileSystem(folder.resolve("app.jar"), Map.of("create", "true"))) {
-      own.initDict(Files.writeString(jar.getPath("/words.txt"), "叫汤 nz\n"));
+      own.initDict(Files.writeString(jar.getPath("/words.txt"), "叫汤 nz force\n"));
       assertTrue(own.cut(TEXT).contains("叫汤"));
       assertThrows(UncheckedIOException.class, () -> own.initDict(jar.getPath("/absent.txt")));
 
-      own.initDictFrom(new ByteArrayInputStream("拿外".getBytes("UTF-8")), "a.txt");
+      own.initDictFrom(new ByteArrayInputStream("拿外 force".getBytes("UTF-8")), "a.txt");
       assertTrue(own.cut(TEXT).contains("拿外"));
       var legacy = new ByteArrayInputStream("外衣".getBytes("GB18030"));
       String cause = "b.txt, line 1: the file is not UTF-8; save it in that encoding";
@@ -135,6 +139,49 @@ class LTPTest {
   void aStreamIsLazy() {
     String blank = " ".repeat(1000);
     assertEquals(blank, ltp.stream(Stream.generate(() -> blank)).skip(500).findFirst().orElseThrow().text());
+  }
+
+  @Test
+  void aStreamDeliversWhatCameBeforeAFault() {
+    var found = new ArrayList<String>();
+    var numbers = Stream.of("1", "2", "x", "4").map(digits -> "第" + Integer.parseInt(digits) + "句");
+    assertThrows(NumberFormatException.class, () -> ltp.stream(numbers).forEach(next -> found.add(next.text())));
+    var withNull = ltp.stream(Stream.of("好", null));
+    assertFails(NullPointerException.class, "text 1 is null", () -> withNull.forEach(next -> found.add(next.text())));
+    assertEquals(List.of("第1句", "第2句", "好"), found);
+  }
+
+  private static <T> T sent(T value, Class<T> kind) throws IOException, ClassNotFoundException {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new ObjectOutputStream(bytes)) {
+      out.writeObject(value);
+    }
+    return kind.cast(new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject());
+  }
+
+  @Test
+  void optionsAndResultsAreSerializable() throws Exception {
+    var options = new Options().withScheme("ud").withThreads(3).withLibtorch(Path.of("some", "where"));
+    assertEquals(options, sent(options, Options.class));
+    assertEquals(Request.of(Task.NER), sent(Request.of(Task.NER), Request.class));
+    for (var document : List.of(ltp.analyze(TEXT), ltp.analyze(TEXT, Task.SEG))) {
+      assertEquals(document, sent(document, Document.class));
+      assertEquals(document.sentences().getFirst(), sent(document.sentences().getFirst(), Sentence.class));
+    }
+  }
+
+  @Test
+  void eachDeserializedModelHasItsOwnDictionaryAndLife() throws Exception {
+    try (var own = new LTP(new Options().withScheme("pku"))) {
+      own.addWords(List.of(new Entry("叫汤", "x", "Soup", Effect.FORCE), new Entry("北 京").withEffect(Effect.SPLIT)));
+      try (var first = sent(own, LTP.class)) {
+        assertEquals(own.analyze(TEXT), first.analyze(TEXT));
+        assertTrue(first.removeWord("叫汤"));
+      }
+      assertEquals(own.analyze(TEXT), sent(own, LTP.class).analyze(TEXT));
+      own.removeWord("北京");
+      assertTrue(sent(own, LTP.class).cut(TEXT).contains("北京"));
+    }
   }
 
   @Test
