@@ -28,12 +28,14 @@ def instruction_sets():
     return re.search("must be (.*), not abacus", str(refusal.value))[1].split(" or ")
 
 
-@pytest.fixture(scope="module", params=["local", "bert", "electra"])
+@pytest.fixture(scope="module", params=["local", "convolutional", "bert", "electra"])
 def exported(request, tmp_path_factory):
     """A folder with the model as `int8` and as `float`."""
     folder, encoder = tmp_path_factory.mktemp(request.param), LOCAL
     write_corpora(folder)
-    if request.param != "local":
+    if request.param == "convolutional":
+        encoder = {"kind": "convolutional", "layers": 2, "width": 128, "bucket_bits": 7}
+    elif request.param != "local":
         save_checkpoint(folder / "bert", request.param, **{"embedding_size": 21} if request.param == "electra" else {})
         encoder = {"kind": "pretrained", "name": str(folder / "bert")}
     run = Run(Recipe.read(write_recipe(folder, "r", encoder=encoder, heads=HEADS, window=48)), folder, folder / "work")

@@ -170,22 +170,38 @@ impl Dense {
         output
     }
 
+    /// Adds to each row but the first and last the outputs for that row between its neighbours. Rows are whole quads
+    /// and every tap has the same steps, so each row is encoded once, and the product's rows overlap.
+    pub fn add_convolution(&self, x: &mut Matrix) {
+        let mut input = Matrix::new(x.rows, self.depth / LANES / 3);
+        dispatch!(self.cpu.level, simd => for (row, input) in x.iter().zip(input.iter_mut()) {
+            self.encode_row(simd, row, input);
+        });
+        let (rows, stride) = (x.rows.saturating_sub(2), x.stride);
+        let windows = Left { lines: input.lines(), stride: input.stride, rows };
+        self.run_rows(windows, &mut x.lines_mut()[stride..], stride, Destination::Residual);
+    }
+
     fn run(&self, input: &Matrix, output: &mut Matrix, destination: Destination) {
+        let (input, stride) = (Left { lines: input.lines(), stride: input.stride, rows: input.rows }, output.stride);
+        self.run_rows(input, output.lines_mut(), stride, destination);
+    }
+
+    fn run_rows(&self, input: Left, output: &mut [Line], stride: usize, destination: Destination) {
         let (mut block, depth) = (Matrix::new(BLOCK_ROWS, QUAD), self.depth);
         for panel in (0..self.outputs.lines()).step_by(QUAD) {
             let panels = QUAD.min(self.outputs.lines() - panel);
             let right = Right { lines: &self.weights[panel * depth..], stride: depth, step: 1, panels };
             for first in (0..input.rows).step_by(BLOCK_ROWS) {
                 let rows = BLOCK_ROWS.min(input.rows - first);
-                let left = Left { lines: &input.lines()[first * input.stride..], stride: input.stride, rows };
+                let left = Left { lines: &input.lines[first * input.stride..], stride: input.stride, rows };
                 let product = Product { left, right, depth, sums: block.lines_mut(), stride: QUAD };
                 if self.coding.is_some() {
                     product.of_bytes(self.cpu)
                 } else {
                     product.of_floats(self.cpu)
                 }
-                let (sums, stride) = (&block.lines().as_chunks().0[..rows], output.stride);
-                let outputs = &mut output.lines_mut()[first * stride..];
+                let (sums, outputs) = (&block.lines().as_chunks().0[..rows], &mut output[first * stride..]);
                 dispatch!(self.cpu.level, simd => self.finish(simd, sums, panel, outputs, stride, &destination));
             }
         }

@@ -1,13 +1,17 @@
 //! Embedding tables, which stay as they were exported.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i8x16, u8x16};
+
 use crate::Result;
 use crate::archive::{Element, Module, Tensor};
 use crate::cpu::prefetch;
+use crate::matrix::LANES;
 
 pub struct Table {
     values: Tensor,
     /// For int8 values, one for each row.
-    scales: Option<Tensor>,
+    scales: Option<Vec<f32>>,
     pub rows: usize,
     pub width: usize,
 }
@@ -22,7 +26,7 @@ impl Table {
             return Err(module.fault(format!("has {rows} rows, where {least_rows} are needed")));
         }
         let scales = is_int8.then(|| module.tensor("scale", Element::Float16, &[Some(rows), Some(1)])).transpose()?;
-        Ok(Self { values, scales, rows, width })
+        Ok(Self { values, scales: scales.map(|scales| scales.floats()), rows, width })
     }
 
     /// A large table is not in the cache, so a batch asks for all of its rows before it reads any.
@@ -31,15 +35,23 @@ impl Table {
         if let Some(scales) = &self.scales {
             prefetch(self.values.bytes.as_ptr().wrapping_add(row * self.width));
             prefetch(self.values.bytes.as_ptr().wrapping_add((row + 1) * self.width - 1));
-            prefetch(scales.bytes.as_ptr().wrapping_add(2 * row));
+            prefetch(scales.as_ptr().wrapping_add(row));
         }
     }
 
     #[inline(always)]
-    pub fn add_row(&self, row: usize, sums: &mut [f32]) {
+    pub fn add_row<S: Simd>(&self, simd: S, row: usize, sums: &mut [f32]) {
         if let Some(scales) = &self.scales {
-            let scale = scales.float(row);
-            for (sum, &code) in sums.iter_mut().zip(&self.values.bytes[row * self.width..][..self.width]) {
+            let (codes, rest) = self.values.bytes[row * self.width..][..self.width].as_chunks::<LANES>();
+            let (lines, last) = sums[..self.width].as_chunks_mut::<LANES>();
+            let scale = scales[row];
+            for (sums, &codes) in lines.iter_mut().zip(codes) {
+                let (low, high) = u8x16::load_array(simd, codes).bitcast::<i8x16<S>>().widen();
+                let (low, high) = low.combine(high).widen();
+                let values: f32x16<S> = low.combine(high).to_float();
+                values.mul_add(scale, f32x16::load_array_ref(simd, sums)).store_array(sums);
+            }
+            for (sum, &code) in last.iter_mut().zip(rest) {
                 *sum += f32::from(code.cast_signed()) * scale;
             }
         } else {

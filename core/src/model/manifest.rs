@@ -33,6 +33,7 @@ pub struct Manifest {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum EncoderListing {
     Local,
+    Convolutional,
     Pretrained,
 }
 

@@ -39,6 +39,7 @@ impl Native {
         let arithmetic = Arithmetic { cpu, in_floats: Precision::asked_for()? == Some(Precision::Float) };
         let kind = match (&manifest.encoder, &manifest.pretrained) {
             (EncoderListing::Local, _) => EncoderKind::Local,
+            (EncoderListing::Convolutional, _) => EncoderKind::Convolutional,
             (EncoderListing::Pretrained, Some(shape)) => EncoderKind::Pretrained { epsilon: shape.layer_norm_eps },
             (EncoderListing::Pretrained, None) => return Err(damaged(model, "its encoder has no shape".into())),
         };

@@ -40,7 +40,11 @@ impl Network {
         let Some(placement) = Placement::choose(options)? else {
             let native = Native::load(&options.model, source, manifest, &scheme.heads)?;
             // A narrow network's activations can stay in the cache. A wide one's weights cannot, and serve more rows.
-            let batch_rows = if native.encoder.width <= 256 { 192 } else { 384 };
+            let batch_rows = match native.encoder.width {
+                ..=64 => 1024,
+                65..=256 => 192,
+                _ => 384,
+            };
             return Ok(Self { engine: Engine::Native(Box::new(native)), device: Device::Cpu, batch_rows });
         };
         let script = workers.run(|| placement.load(&options.model, source))?;

@@ -12,7 +12,7 @@ from .examples import labels_of
 from .network import Blueprint, Network
 from .network.lora import add_adapters
 from .readers import DataError
-from .recipe import LocalShape, PretrainedShape, Recipe, Scheme, task_of
+from .recipe import PretrainedShape, Recipe, Scheme, task_of
 from .vocabulary import character_vocabulary, whole_vocabulary
 
 
@@ -79,7 +79,7 @@ def new_model(recipe: Recipe, labels: dict[str, list[str]], passages: list[Passa
         vocabulary=vocabulary,
     )
     model = assemble(blueprint)
-    if isinstance(shape, LocalShape) and shape.characters_from:
+    if not isinstance(shape, PretrainedShape) and shape.characters_from:
         _borrow_characters(model, shape.characters_from)
     return model
 

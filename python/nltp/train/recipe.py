@@ -47,6 +47,16 @@ class LocalShape(Section):
     pair_width: PositiveInt = 32
 
 
+class ConvolutionalShape(Section):
+    """The fastest encoder, which sees a few characters on each side. It suits words and tags."""
+
+    kind: Literal["convolutional"] = "convolutional"
+    characters_from: str | None = None
+    layers: PositiveInt = 3
+    width: int = Field(64, gt=0, multiple_of=64)
+    bucket_bits: int = Field(18, ge=1, le=26)  # pairs and triples share 2 ** this many rows
+
+
 class PretrainedShape(Section):
     """A BERT, RoBERTa or ELECTRA checkpoint, by hub name or folder."""
 
@@ -56,7 +66,7 @@ class PretrainedShape(Section):
     lora_layers: PositiveInt | None = None  # counted from the top; without it, all
 
 
-EncoderShape = Annotated[LocalShape | PretrainedShape, Field(discriminator="kind")]
+EncoderShape = Annotated[LocalShape | ConvolutionalShape | PretrainedShape, Field(discriminator="kind")]
 
 
 class HeadShape(Section):

@@ -57,10 +57,10 @@ impl Bert {
     pub fn encode(&self, tokens: &[i64], lengths: &[usize]) -> Matrix {
         let mut x = Matrix::new(tokens.len(), Layout::plain(self.tokens.width).lines());
         let positions = lengths.iter().flat_map(|&length| 0..length);
-        for ((row, &token), position) in x.iter_mut().zip(tokens).zip(positions) {
+        dispatch!(self.cpu.level, simd => for ((row, &token), position) in x.iter_mut().zip(tokens).zip(positions) {
             row.copy_from_slice(&self.positions[position * row.len()..][..row.len()]);
-            self.tokens.add_row(token as usize, floats_mut(row));
-        }
+            self.tokens.add_row(simd, token as usize, floats_mut(row));
+        });
         self.normalize(&self.input_norm, &mut x);
         if let Some(widen) = &self.widen {
             x = widen.apply(&widen.encode(x.iter()));

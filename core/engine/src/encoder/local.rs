@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::Limits;
+use super::{Limits, neighbours};
 use crate::archive::Module;
 use crate::attention::SelfAttention;
 use crate::dense::{Dense, FeedForward};
@@ -29,12 +29,6 @@ pub struct Local {
     from_pairs: Dense,
     layers: Vec<Layer>,
     width: usize,
-}
-
-/// A boundary row is its own neighbour, which keeps sentences apart.
-#[inline(always)]
-fn neighbours(shapes: &[i64], row: usize) -> [usize; 2] {
-    if shapes[row] == 0 { [row, row] } else { [row - 1, row + 1] }
 }
 
 impl Local {
@@ -111,16 +105,16 @@ impl Local {
         let buckets: Vec<_> = (0..tokens.len()).map(buckets).collect();
         let mut x = Matrix::new(tokens.len(), Layout::plain(self.width).lines());
         let mut pairs = Matrix::new(tokens.len(), Layout::plain(2 * self.pairs.width).lines());
-        dispatch!(self.cpu.level, _simd => {
+        dispatch!(self.cpu.level, simd => {
             for ((x, &token), &shape) in x.iter_mut().zip(tokens).zip(shapes) {
                 x.fill(Line::default());
-                self.shapes.add_row(shape as usize, floats_mut(x));
-                self.tokens.add_row(token as usize, floats_mut(x));
+                self.shapes.add_row(simd, shape as usize, floats_mut(x));
+                self.tokens.add_row(simd, token as usize, floats_mut(x));
             }
             for (pairs, &[left, right]) in pairs.iter_mut().zip(&buckets) {
                 pairs.fill(Line::default());
-                self.pairs.add_row(left, floats_mut(pairs));
-                self.pairs.add_row(right, &mut floats_mut(pairs)[self.pairs.width..]);
+                self.pairs.add_row(simd, left, floats_mut(pairs));
+                self.pairs.add_row(simd, right, &mut floats_mut(pairs)[self.pairs.width..]);
             }
         });
         self.from_pairs.add_to(&self.from_pairs.encode(pairs.iter()), &mut x);

@@ -1,9 +1,11 @@
 //! The encoders, which give a vector for each row.
 
 mod bert;
+mod convolutional;
 mod local;
 
 use bert::Bert;
+use convolutional::Convolutional;
 use local::Local;
 
 use crate::{Archive, Arithmetic, Matrix, Result};
@@ -13,6 +15,8 @@ use crate::{Archive, Arithmetic, Matrix, Result};
 pub enum EncoderKind {
     /// `small`'s.
     Local,
+    /// `fast`'s.
+    Convolutional,
     /// BERT, RoBERTa or ELECTRA.
     Pretrained {
         /// Of layer normalisation. The script has it only in its code.
@@ -33,6 +37,7 @@ pub struct Limits {
 
 enum Network {
     Local(Local),
+    Convolutional(Convolutional),
     Bert(Bert),
 }
 
@@ -50,6 +55,9 @@ impl Encoder {
         let width = module.count("width")?;
         let network = match kind {
             EncoderKind::Local => Network::Local(Local::load(&module, width, limits, arithmetic)?),
+            EncoderKind::Convolutional => {
+                Network::Convolutional(Convolutional::load(&module, width, limits, arithmetic)?)
+            }
             EncoderKind::Pretrained { epsilon } => {
                 Network::Bert(Bert::load(&module, width, epsilon, limits, arithmetic)?)
             }
@@ -62,7 +70,14 @@ impl Encoder {
     pub fn encode(&self, tokens: &[i64], shapes: &[i64], lengths: &[usize]) -> Matrix {
         match &self.network {
             Network::Local(local) => local.encode(tokens, shapes, lengths),
+            Network::Convolutional(convolutional) => convolutional.encode(tokens, shapes),
             Network::Bert(bert) => bert.encode(tokens, lengths),
         }
     }
+}
+
+/// A boundary row is its own neighbour, which keeps sentences apart.
+#[inline(always)]
+fn neighbours(shapes: &[i64], row: usize) -> [usize; 2] {
+    if shapes[row] == 0 { [row, row] } else { [row - 1, row + 1] }
 }

@@ -4,9 +4,10 @@ import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
 
-from ..recipe import EncoderShape, HeadShape, LocalShape, Scheme, task_of
+from ..recipe import ConvolutionalShape, EncoderShape, HeadShape, LocalShape, Scheme, task_of
 from .bert import BertEncoder, BertShape
 from .blocks import Packer
+from .convolutional import ConvolutionalEncoder
 from .heads import EntityTagger, Parser, RoleLabeler, Tagger, listed
 from .local import LocalEncoder
 
@@ -36,9 +37,12 @@ class Network(nn.Module):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         longest = blueprint.window + WORD_ROUNDING
+        size = len(blueprint.vocabulary.tokens)
+        self.encoder: LocalEncoder | ConvolutionalEncoder | BertEncoder
         if isinstance(blueprint.encoder, LocalShape):
-            size = len(blueprint.vocabulary.tokens)
-            self.encoder: LocalEncoder | BertEncoder = LocalEncoder(blueprint.encoder, size, longest)
+            self.encoder = LocalEncoder(blueprint.encoder, size, longest)
+        elif isinstance(blueprint.encoder, ConvolutionalShape):
+            self.encoder = ConvolutionalEncoder(blueprint.encoder, size)
         else:
             assert blueprint.pretrained is not None
             self.encoder = BertEncoder(blueprint.pretrained, blueprint.window + 2)

@@ -33,6 +33,9 @@ class Int8Dense(nn.Module):
     def __init__(self, dense: Dense) -> None:
         super().__init__()
         least, greatest, mean = dense.input_summary
+        # A row's bytes serve every tap of a convolution.
+        least = least.view(dense.taps, -1).amin(0).repeat(dense.taps)
+        greatest = greatest.view(dense.taps, -1).amax(0).repeat(dense.taps)
         low, high = least.clamp(max=0) * _HEADROOM, greatest.clamp(min=0) * _HEADROOM
         widest = (high - low).max().clamp(min=1e-6)
         step = ((high - low) / widest).clamp(min=0.01) ** _SMOOTHING * widest / 254

@@ -18,8 +18,9 @@ class Dense(nn.Module):
 
     input_summary: Tensor
 
-    def __init__(self, inputs: int, outputs: int, activation: str = "none", gain: float = 1.0) -> None:
+    def __init__(self, inputs: int, outputs: int, activation: str = "none", gain: float = 1.0, taps: int = 1) -> None:
         super().__init__()
+        self.taps = taps  # in a convolution, the inputs are this many rows side by side
         self.weight = nn.Parameter(torch.randn(outputs, inputs) * gain * inputs**-0.5)
         self.bias = nn.Parameter(torch.zeros(outputs))
         self.register_buffer("input_summary", torch.zeros(3, inputs))  # each input's least, greatest and mean value

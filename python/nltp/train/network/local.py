@@ -7,7 +7,7 @@ from ..._native import SHAPES
 from ..recipe import LocalShape
 from .blocks import Blocks
 from .layers import Dense, DistanceBias, FeedForward, SelfAttention, Table
-from .operations import Groups, add_neighbours, normalize
+from .operations import Groups, add_neighbours, neighbours, normalize
 
 
 class LocalLayer(nn.Module):
@@ -44,9 +44,7 @@ class LocalEncoder(nn.Module):
 
     def forward(self, tokens: Tensor, shapes: Tensor, groups: Groups, blocks: Blocks | None = None) -> Tensor:
         """[rows] twice -> [rows, width]"""
-        rows = torch.arange(tokens.size(0), device=tokens.device)
-        inside = shapes.clamp(max=1)  # a boundary row is its own neighbour, which keeps sentences apart
-        previous, following = rows - inside, rows + inside
+        previous, following = neighbours(shapes)
         spread = tokens * 2654435761
         left, right = spread.index_select(0, previous) + tokens, spread + tokens.index_select(0, following)
         pairs = self.pairs.forward(torch.stack([left, right], 1).flatten() % self.pair_buckets)

@@ -25,6 +25,12 @@ def normalize(x: Tensor) -> Tensor:
     return x * torch.full_like(length, x.size(-1) ** 0.5).div_(length.clamp(min=1e-3))
 
 
+def neighbours(shapes: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row's previous and next. A boundary row is its own neighbour, which keeps sentences apart."""
+    rows, inside = torch.arange(shapes.size(0), device=shapes.device), shapes.clamp(max=1)
+    return rows - inside, (rows + inside).clamp(max=shapes.size(0) - 1)
+
+
 def add_neighbours(
     x: Tensor, source: Tensor, previous: Tensor, following: Tensor, from_previous: Tensor, from_next: Tensor
 ) -> Tensor:
