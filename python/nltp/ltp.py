@@ -75,7 +75,7 @@ class LTP(Staged, Pipeline):
         vars(self).update(state)
         dictionary = state["_engine"]
         if isinstance(dictionary, list):  # pickled by 0.1.0, which forced every entry
-            self._open(self._device, [(*entry, "force") for entry in dictionary])
+            self._open(self._device, [(word, pos, entity, "force") for word, pos, entity in dictionary])
         else:
             self._engine = restore(self._opening(self._device, self._token), dictionary)
             self._packed = (self._engine.revision, dictionary)
