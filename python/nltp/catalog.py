@@ -51,11 +51,25 @@ def _own_folder(folder: Path) -> Path:
     return folder
 
 
-@functools.cache
-def _base_folder_name() -> str:
+def model_digest(model: str) -> str:
     import hashlib
 
-    return f"base-{_native.VERSION}-{hashlib.sha256(_native.base_adapter()).hexdigest()[:12]}"
+    manifest, network = _native.model_files(locate(model))
+    return hashlib.sha256(manifest.encode() + network).hexdigest()
+
+
+@functools.cache
+def _base_folder_name() -> str:
+    """Named for all that a build depends on: under another torch, a few weights round the other way."""
+    import hashlib
+
+    training, torch = Path(__file__).with_name("train"), installed_torch()
+    sources = [training / "storage.py", training / "pretrained.py", *sorted(training.glob("network/*.py"))]
+    digest = hashlib.sha256(_native.base_adapter())
+    for file in [*sources, *([torch / "version.py"] if torch else [])]:
+        if file.is_file():
+            digest.update(file.read_bytes())
+    return f"base-{_native.VERSION}-{digest.hexdigest()[:12]}"
 
 
 def build_base(folder: Path, offline: bool = False) -> None:

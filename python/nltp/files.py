@@ -4,9 +4,11 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+MODEL_FILES = ("network.pt", "adapter.safetensors", "manifest.json")  # in the order in which they are replaced
 
 
 def _beside(path: Path) -> Path:
@@ -41,14 +43,41 @@ def writing_file(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def replacing_folder(path: Path) -> Iterator[Path]:
-    """A folder to fill, which becomes `path` if the block succeeds."""
-    draft, old = _beside(path), _beside(path)
+    """A folder to fill with a model, which takes the place of any in `path` if the block succeeds. Other files stay.
+
+    A kill while one model replaces another may leave a mix, which the manifest's checksum refuses.
+    """
+    draft = _beside(path)
     draft.mkdir()
     try:
         yield draft
-        if path.exists():
-            path.rename(old)
-        draft.rename(path)
-        shutil.rmtree(old, ignore_errors=True)
+        if not path.exists():
+            draft.rename(path)
+            return
+        for name in MODEL_FILES:
+            if (draft / name).exists():
+                shutil.move(draft / name, path / name)  # `path` may be a mounted volume
+            else:
+                (path / name).unlink(missing_ok=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def copy_model(source: Path, target: Path) -> None:
+    with replacing_folder(target) as draft:
+        for name in MODEL_FILES:
+            if (source / name).exists():
+                shutil.copyfile(source / name, draft / name)
+
+
+def refuse_model(folder: Path) -> None:
+    if any((folder / name).exists() for name in MODEL_FILES):
+        raise FileExistsError(f"{folder} already holds a model: choose another folder, or pass --overwrite")
+
+
+def remove_model(folder: Path) -> None:
+    """And its folder, unless that holds anything else."""
+    for name in MODEL_FILES:
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,6 +1,9 @@
 """The rule conversions, on short sentences. Words are written `word/tag/head:label`, with heads counted from 0."""
 
+import re
+
 import pytest
+from nltp.train.conversion import CONVERSIONS
 from nltp.train.conversion.adjuncts import adjunct_label
 from nltp.train.conversion.graph_labels import coarse_graph
 from nltp.train.conversion.graph_trees import ltp_tree_from_graph
@@ -73,6 +76,51 @@ TREES = {
         "门/NN/2:Pat 被/SB/2:mPrep 撞/VV/:Root 开/VV/2:Cons",
         "门/2:FOB 被/2:ADV 撞/:HED 开/2:CMP",
     ),
+    "agent after 被": (
+        "树/NOUN/3:nsubj:pass 被/AUX/3:aux:pass 雷/NOUN/3:nsubj 击中/VERB/:root",
+        "树/NN/3:Pat 被/SB/2:mPrep 雷/NN/3:Agt 击中/VV/:Root",
+        "树/3:FOB 被/3:ADV 雷/1:POB 击中/:HED",
+    ),
+    "agent after 让": (
+        "鱼/NOUN/3:nsubj 让/ADP/2:case 猫/NOUN/3:obl 叼走/VERB/:root",
+        "鱼/NN/3:Pat 让/VV/2:mPrep 猫/NN/3:Agt 叼走/NN/:Root",
+        "鱼/3:FOB 让/3:ADV 猫/1:POB 叼走/:HED",
+    ),
+    "viewpoint": (
+        "一般/ADJ/2:advmod 来/ADV/2:mark 说/VERB/:root 山路/NOUN/4:nsubj 陡/ADJ/2:ccomp",
+        "一般/AD/2:Mann 来/MSP/2:mVain 说/VV/4:mPars 山路/NN/4:Exp 陡/VA/:Root",
+        "一般/4:ADV 来/0:RAD 说/0:RAD 山路/4:SBV 陡/:HED",
+    ),
+    "approximate amount": (
+        "有/VERB/:root 五/NUM/2:nummod 米/NOUN/0:obj 左右/ADP/2:case",
+        "有/VE/:Root 五/CD/2:Quan 米/M/0:Belg 左右/LC/2:mRang",
+        "有/:HED 五/2:ATT 米/0:VOB 左右/2:RAD",
+    ),
+    "determiner before a numeral": (
+        "每/DET/2:det 三/NUM/2:nummod 天/NOUN/3:obl 浇/VERB/:root",
+        "每/DT/2:Sco 三/CD/2:Quan 天/M/3:Time 浇/VV/:Root",
+        "每/1:ATT 三/2:ATT 天/3:ADV 浇/:HED",
+    ),
+    "degree": (
+        "汤/NOUN/1:nsubj 有点/VERB/:root 咸/ADJ/1:xcomp",
+        "汤/NN/2:Exp 有点/AD/2:mDegr 咸/VA/:Root",
+        "汤/2:SBV 有点/2:ADV 咸/:HED",
+    ),
+    "negated modal, and 到 as a complement": (
+        "不/ADV/2:advmod 能/AUX/2:aux 搬/VERB/:root 到/ADP/4:case 楼上/NOUN/2:obl",
+        "不/AD/2:mNeg 能/VV/2:mMod 搬/VV/:Root 到/P/4:mPrep 楼上/NN/2:Lfin",
+        "不/1:ADV 能/2:ADV 搬/:HED 到/2:CMP 楼上/2:VOB",
+    ),
+    "marks after later clauses": (
+        "洗/VERB/:root ，/PUNCT/2:punct 切/VERB/0:conj ；/PUNCT/4:punct 炒/VERB/2:conj ，/PUNCT/6:punct 吃/VERB/4:conj",
+        "洗/VV/:Root ，/PU/0:mPunc 切/VV/0:eSucc ；/PU/2:mPunc 炒/VV/2:eSucc ，/PU/4:mPunc 吃/VV/4:eSucc",
+        "洗/:HED ，/0:WP 切/0:COO ；/0:WP 炒/0:COO ，/0:WP 吃/0:COO",
+    ),
+    "dateline": (
+        "本报/NOUN/3:nmod 五月/NOUN/2:nmod 一日/NOUN/3:obl 电/NOUN/:root",
+        "本报/NN/3:Orig 五月/NT/2:Tmod 一日/NT/3:Time 电/NN/:Root",
+        "本报/3:ATT 五月/2:ATT 一日/3:ATT 电/:HED",
+    ),
     "agent after 由": (
         "桥/NOUN/1:nsubj 由/VERB/:root 村民/NOUN/3:nsubj 修建/VERB/1:ccomp",
         "桥/NN/3:Prod 由/P/2:mPrep 村民/NN/3:Agt 修建/VV/:Root",
@@ -132,7 +180,7 @@ def test_coarse_labels_keep_their_prefix() -> None:
     [
         (
             "我/PN/6:Agt 明天/NT/6:Time 不/AD/3:mNeg 能/VV/6:mMod 在/P/5:mPrep 家/NN/6:Loc 做/VV/:Root 饭/NN/6:Prod",
-            ["做 A0=我 ARGM-TMP=明天 ARGM-ADV=不 ARGM-ADV=能 ARGM-LOC=在家 A1=饭"],
+            ["做 A0=我 ARGM-TMP=明天 ARGM-ADV=不 ARGM-LOC=在家 A1=饭"],
         ),
         (
             "他/PN/3:Agt 把/BA/2:mPrep 书/NN/3:Pat 放/VV/:Root 在/P/5:mPrep 床头/NN/3:Lfin 。/PU/3:mPunc",
@@ -142,6 +190,8 @@ def test_coarse_labels_keep_their_prefix() -> None:
             "这/PN/1:Exp 是/VC/:Root 她/PN/3:Agt 买/VV/6:rPat 的/DEC/3:mAux 新/JJ/6:Desc 车/NN/1:Clas",
             ["是 A0=这 A1=她买的新车", "买 A0=她 A1=新车"],
         ),
+        (TREES["agent after 被"][1], ["击中 A1=树 A0=雷"]),
+        (TREES["agent after 让"][1], ["叼走 A1=鱼 A0=猫"]),
         (TREES["pivot"][1], ["请 A0=我 A1=他 A2=喝茶", "喝 A0=他 A1=茶"]),
         ("他/PN/1:Agt 起床/VV/:Root ，/PU/1:mPunc 洗/VV/1:eSucc 脸/NN/3:Pat", ["起床 A0=他", "洗 A0=他 A1=脸"]),
         (
@@ -200,3 +250,35 @@ def test_recut_carries_frames_and_cuts_no_argument() -> None:
     sentence = Sentence(["大", "小", "不", "同"], frames=[Frame(3, [Span(0, 2, "A0"), Span(2, 3, "ARGM-ADV")])])
     assert recut(sentence, ["大小", "不同"]) == Sentence(["大小", "不同"], frames=[Frame(1, [Span(0, 1, "A0")])])
     assert recut(sentence, ["大", "小不", "同"]) == sentence
+
+
+def entities(steps: str, text: str) -> str:
+    """Both as `word` or `word/label`."""
+    items = [item.partition("/") for item in text.split()]
+    spans = [Span(index, index + 1, label) for index, (_, _, label) in enumerate(items) if label]
+    sentence = Sentence([word for word, _, _ in items], entities=spans)
+    for step in steps.split():
+        sentence = CONVERSIONS[step](sentence)
+    labels = {span.start: f"/{span.label}" for span in sentence.entities}
+    return " ".join(word + labels.get(index, "") for index, word in enumerate(sentence.words))
+
+
+@pytest.mark.parametrize(
+    ("steps", "text", "expected"),
+    [
+        ("cluener_entities", "看 《围城》/book 的 导演/position", "看 《/O 围城/Work 》/O 的 导演/Title"),
+        ("cluener_entities", "东区南街/address 足协杯/organization", "东区南街/Ns|Ni|O 足协杯/Ni|O"),
+        ("cmner_entities", "南京/LOC X200/MISC 冬运会/MISC", "南京/Ns X200/Product 冬运会/Product|Work|O"),
+        ("cmner_entities names_only", "南京/LOC X200/MISC 冬运会/MISC", "南京/Ns X200/O 冬运会/O"),
+        ("resume_entities", "本公司/ORG 董事/TITLE 青山公司/ORG 硕士/EDU", "本公司/O 董事/Title 青山公司/Ni 硕士/O"),
+    ],
+)
+def test_each_corpus_gives_our_entity_types_or_a_choice_of_them(steps: str, text: str, expected: str) -> None:
+    assert entities(steps, text) == expected
+
+
+def test_varied_names_keep_their_labels() -> None:
+    varied = "\n".join(entities("varied_names", f"王明/Nh 第{n}次去 青山有限公司/Ni") for n in range(40))
+    for kind in ("^.某某/Nh", "^.{2,4}．.{2,4}/Nh", r"^[A-Z][a-z]+ [A-Z][a-z]+/Nh", "青山.+（有限合伙）/Ni$"):
+        assert re.search(kind, varied, re.MULTILINE)
+    assert CONVERSIONS["varied_people"](Sentence(["下雨"], entities=[])) is None

@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 from guarantees import SAMPLES, assert_well_formed
-from nltp import LTP
+from nltp import LTP, catalog
 from nltp.command import main
 from nltp.train import DataError, Recipe, Run, pretrained
 from nltp.train.build_base import build
@@ -93,3 +93,21 @@ def test_base_is_fetched_and_runs(tmp_path, monkeypatch, capsys):
     assert documents == [base.analyze(text) for text in SAMPLES]
     for text, document in zip(SAMPLES, documents, strict=True):
         assert_well_formed(text, document)
+
+
+def test_other_weights_under_a_pinned_name_are_refused(tmp_path, monkeypatch, capfd):
+    save_checkpoint(tmp_path, "bert")
+    capfd.readouterr()
+    assert pretrained.read_weights(str(tmp_path), 20) and capfd.readouterr() == ("", "")
+    monkeypatch.setitem(pretrained._PINNED, str(tmp_path), pretrained._PINNED["google-bert/bert-base-chinese"])
+    with pytest.raises(DataError, match="have the checksum"):
+        pretrained.read_weights(str(tmp_path), 20)
+
+
+def test_each_torch_has_its_own_build_of_base(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalog, "installed_torch", lambda: tmp_path)
+    names = []
+    for version in ("2.15.0", "2.16.0", "2.15.0"):
+        (tmp_path / "version.py").write_text(f"__version__ = {version!r}")
+        names.append(catalog._base_folder_name.__wrapped__())
+    assert names[0] == names[2] != names[1]

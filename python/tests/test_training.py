@@ -6,14 +6,19 @@ import pytest
 import torch
 from nltp import LTP
 from nltp.command import main
+from nltp.files import copy_model
 from nltp.train import DataError, Recipe, Run, evaluate_recipe
 from nltp.train.batches import Batch, draws
+from nltp.train.conversion import coarser_words
 from nltp.train.corpora import Passage
 from nltp.train.crf import Sequences, expectation
 from nltp.train.examples import Featurizer
+from nltp.train.held_out import HeldOut
+from nltp.train.loader import Loader
 from nltp.train.recipe import Schedule
+from nltp.train.sentence import Sentence
 from nltp.train.storage import read_blueprint, restore
-from nltp.train.timetable import Timetable
+from nltp.train.work import WorkFolder
 from toy_corpus import CORPORA, ROLES, TABLES, TEXTS, write_corpora, write_recipe
 
 
@@ -141,14 +146,14 @@ def test_corpora_are_drawn_by_their_size_to_the_power_three_quarters():
 
 
 def test_a_gpus_blocks_give_the_same_losses_and_gradients(folder, run):
-    timetable, network = Timetable(run._course), run.model.network
+    loader, network = Loader(run._dataset), run.model.network
     for layer in network.modules():
         layer.bfloat16_products = False
 
     def gradients(packs):
         network.eval().pack_blocks(packs)
-        step = timetable.step(np.tile(np.arange(12), 3), 1)
-        return torch.autograd.grad(run._loss(timetable, *step), network.encoder.tokens.weight)
+        step = loader.step(np.tile(np.arange(12), 3), 1)
+        return torch.autograd.grad(run._loss(loader, *step), network.encoder.tokens.weight)
 
     torch.testing.assert_close(gradients(True), gradients(False), atol=1e-7, rtol=1e-2)
 
@@ -173,9 +178,18 @@ def test_a_killed_run_resumes_to_the_same_model(folder, toy, monkeypatch):
         train(folder, "killed")
     monkeypatch.undo()
     with pytest.raises(DataError, match="holds a run with other data"):
-        start(folder, "killed", train=CORPORA[:1], dev=[])
+        start(folder, "killed", train=CORPORA[:1], dev=[]).resume()
+    corpus = (folder / "toy.bio").read_bytes()
+    (folder / "toy.bio").write_bytes(corpus.replace("竹子 O".encode(), "竹子 S-Ns".encode()))
+    changed = start(folder, "killed")
+    (folder / "toy.bio").write_bytes(corpus)
+    with pytest.raises(DataError, match="holds a run with other data"):
+        changed.train(folder / "killed")
+    monkeypatch.chdir(folder)
+    assert main(["export", "killed.json", "-o", "x"]) == 0
+    assert LTP(folder / "x").cut(TEXTS[2]) == ["熊猫", "吃", "竹子"]
     resumed = start(folder, "killed")
-    assert resumed.step == 50
+    assert resumed.resume() and resumed.step == 50
     resumed.train(folder / "killed")
     ours, theirs = (
         restore(model, read_blueprint(model)).network.state_dict() for model in (toy, str(folder / "killed"))
@@ -202,6 +216,12 @@ def test_a_student_of_two_teachers_learns_what_each_knows(folder, toy):
 def test_held_out_sentences_are_not_learnt_from(folder):
     (folder / "held.txt").write_text(TEXTS[3].replace("iPad", "ＩＰＡＤ"), encoding="utf-8")
     assert "ws" not in start(folder, "held", held_out={"held.txt": "text"}).model.blueprint.labels["ltp_pos"]
+
+
+def test_a_held_out_sentence_is_found_inside_a_longer_one():
+    held_out = HeldOut(["山脚下的小村子里住着一位每天清早都去挑水的老人。", "好。"])
+    assert "他说：“山脚下的小村子里 住着一位每天清早都去挑水的老人”" in held_out and " 好。" in held_out
+    assert "山脚下的小村子里住着一位姑娘，她也每天清早都去挑水。" not in held_out and "很好。" not in held_out
 
 
 def test_the_teachers_share_of_the_labels_anneals(folder, toy):
@@ -249,7 +269,83 @@ def test_evaluation_counts_errors(folder, toy, capsys):
     assert set(evaluate_recipe(toy, Recipe.read(folder / "toy.json"), folder).values()) == {100}
     (folder / "wrong.txt").write_text("熊猫/n 吃/n 竹子/n", encoding="utf-8")
     assert main(["evaluate", toy, str(folder / "wrong.txt"), "--format", "tagged"]) == 0
-    assert capsys.readouterr().out.splitlines() == ["100.00  wrong.txt ltp_seg", " 66.67  wrong.txt ltp_pos"]
+    assert capsys.readouterr().out.splitlines() == [
+        "100.00  wrong.txt ltp_seg",
+        " 66.67  wrong.txt ltp_pos",
+        "     80.00  n: 2 right of 2 found, and of 3 in the file",
+        "      0.00  v: 0 right of 1 found, and of 0 in the file",
+    ]
+
+
+def test_entity_types_that_a_file_never_marks_are_listed_but_not_scored(folder, toy, capsys):
+    (folder / "places.bio").write_text("小红 O\n喜欢 O\n熊猫 O\n。 O\n\n老师昨天去 O\n南京 B-Ns", encoding="utf-8")
+    assert main(["evaluate", toy, str(folder / "places.bio")]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "100.00  places.bio ltp_ner",
+        "         -  Nh: 1 found, not scored since the file marks none",
+        "    100.00  Ns: 1 right of 1 found, and of 1 in the file",
+    ]
+
+
+def test_a_run_deletes_only_what_it_wrote(folder, monkeypatch):
+    work, output = folder / "runs", folder / "tidy"
+    names = ["best/paper.pdf", "best/manifest.json", "latest/notes.txt", "checkpoint.pt", "nltp-run/best/mine.txt"]
+    theirs = [*(work / name for name in names), output / "notes.txt"]
+
+    def add_files(*_):
+        for file in theirs:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text("mine")
+
+    monkeypatch.setattr(Run, "_set_training_mode", add_files)
+    recipe = write_recipe(folder, "tidy", schedule={"steps": 2}, dev=[])
+    assert main(["train", str(recipe), "--work", str(work), "-o", str(output)]) == 0
+    assert [file.read_text() for file in theirs] == ["mine"] * 6 and LTP(output).cut(TEXTS[0])
+
+
+def test_a_model_that_came_during_the_run_is_not_replaced(folder, toy):
+    late = start(folder, "late", schedule={"steps": 2}, dev=[])
+    copy_model(folder / "toy", folder / "late")
+    with pytest.raises(FileExistsError, match="--overwrite"):
+        late.train(folder / "late")
+    assert_knows_the_corpus(folder / "late")
+    late.train(folder / "late", overwrite=True)
+    assert late.step == 2 and read_blueprint(str(folder / "late")).name == "late"
+
+
+def test_two_runs_cannot_share_a_work_folder(folder):
+    second = start(folder, "shared")
+    with WorkFolder(folder / "shared.work").locked(), pytest.raises(OSError, match="another run is using"):
+        second.train(folder / "shared")
+
+
+def test_corpora_that_mark_different_types_do_not_contradict_each_other(folder):
+    (folder / "people.bio").write_text("小红 S-Nh\n去 O\n南京 O", encoding="utf-8")
+    (folder / "towns.bio").write_text("小红 O\n去 O\n南京 S-Ns\n\n吃 O\n竹子 S-Ns|O", encoding="utf-8")
+    people = {"files": ["people.bio"], "heads": ["ltp_ner"], "marks": ["Nh"], "weight": 4}
+    towns = {"files": ["towns.bio"], "heads": ["ltp_ner"], "marks": ["Ns"]}
+    model = train(folder, "partial", train=[CORPORA[0], people, towns], dev=[], schedule={"steps": 60})
+    assert [(e.text, e.label) for e in LTP(model).analyze("小红去南京").entities] == [("小红", "Nh"), ("南京", "Ns")]
+    assert len(read_blueprint(model).labels["ltp_ner"]) == 9
+
+
+def test_a_coarser_word_fixes_only_its_ends(run):
+    featurizer = Featurizer(run.model.blueprint)
+    view = coarser_words(Sentence(["吃", "竹子", "大熊猫"]))
+    tags = featurizer.examples([Passage("吃竹子大熊猫", {"ltp_seg": view})])[1].targets["ltp_seg"].tags.values[1:-1]
+    sets = dict(featurizer.label_sets())["ltp_seg"]
+    allowed = ["".join(itertools.compress("BIES", sets[tag])) if tag >= 0 else "any" for tag in tags]
+    assert allowed == ["S", "B", "E", "BS", "any", "ES"]
+
+
+def test_a_copied_head_starts_as_its_original_and_frozen_layers_stay(folder, toy):
+    corpus = {"files": ["toy.bio"], "heads": ["other_ner"]}
+    changes = {"encoder": None, "start_from": toy, "copied_heads": {"other_ner": "ltp_ner"}, "dev": []}
+    changes["schemes"] = {"other": {"heads": {"seg": "ltp_seg", "ner": "other_ner"}}}
+    copied = start(folder, "copied", train=[corpus], schedule={"frozen_layers": 1}, **changes)
+    heads = copied.model.network.heads
+    torch.testing.assert_close(heads["other_ner"].state_dict(), heads["ltp_ner"].state_dict())
+    assert {name.partition(".")[0] for name in copied._tuned} == {"heads"}
 
 
 def test_the_commands_never_overwrite_silently(folder, toy, capsys, monkeypatch):
@@ -261,8 +357,7 @@ def test_the_commands_never_overwrite_silently(folder, toy, capsys, monkeypatch)
         main(["train", "quick.json", "-o", ".", "--overwrite"]) != 0 and "other than a model" in capsys.readouterr().err
     )
     assert main(["export", "quick.json", "--overwrite"]) != 0 and "holds no checkpoint" in capsys.readouterr().err
-    assert main(["export", "toy.json", "-o", "quick", "--overwrite"]) == 0
-    assert_knows_the_corpus("quick")
+    assert main(["train", "quick.json", "--overwrite"]) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,18 @@
 """The commands that make and score models. They import torch only when they run."""
 
 import argparse
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._native import TASKS, ModelError, model_files
 from ..catalog import build_base, locate
 from ..extras import require_extra
-from ..files import replacing_folder
+from ..files import MODEL_FILES, copy_model, refuse_model
 
 if TYPE_CHECKING:
-    from ..train import Run
+    from ..train import Run, Score
 
-_FORMATS = "conllu, bio, words, tagged, role-columns or frames"
-_MODEL_FILES = {"manifest.json", "network.pt", "adapter.safetensors"}
+_FORMATS = "conllu, bio, words, tagged, role-columns, frames or standoff"
 
 
 def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -53,39 +51,39 @@ def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def _check_free(folder: Path, overwrite: bool) -> None:
     if not folder.exists():
         return
-    if not folder.is_dir() or {file.name for file in folder.iterdir()} - _MODEL_FILES:
+    if not folder.is_dir() or {file.name for file in folder.iterdir()} - set(MODEL_FILES):
         raise FileExistsError(f"{folder} exists and holds something other than a model: choose another folder")
-    if any(folder.iterdir()) and not overwrite:
-        raise FileExistsError(f"{folder} already holds a model: choose another folder, or pass --overwrite")
+    if not overwrite:
+        refuse_model(folder)
 
 
 def _start(arguments: argparse.Namespace) -> "tuple[Run, Path, Path]":
-    """The run, resumed if it has a checkpoint, and its work and output folders."""
+    """The run, and its work and output folders."""
     require_extra("train", "Training")
     from ..train import Recipe, Run
+    from ..train.work import WorkFolder
 
     recipe = Recipe.read(arguments.recipe)
     if arguments.teacher:
         recipe = recipe.for_teacher(arguments.teacher)
     work, output = arguments.work or Path(f"{recipe.name}.work"), (arguments.output or Path(recipe.name)).resolve()
     _check_free(output, arguments.overwrite)
+    if output.is_relative_to(WorkFolder(work.resolve()).own):
+        raise ValueError(f"the output folder {output} is among the run's own files: choose another")
     if work.resolve().is_relative_to(output):
         raise ValueError(f"the work folder {work} is inside the output folder: choose another")
     return Run(recipe, arguments.data or arguments.recipe.parent, work), work, output
 
 
 def _train(arguments: argparse.Namespace) -> None:
-    run, work, output = _start(arguments)
-    if run.step:
-        print(f"Resuming at step {run.step} from {work}")
-    run.train(output)
-    run.clear_checkpoint()
+    run, _, output = _start(arguments)
+    run.train(output, arguments.overwrite)
     print(f"Wrote {output}")
 
 
 def _export(arguments: argparse.Namespace) -> None:
     run, work, output = _start(arguments)
-    if not run.step:
+    if not run.resume():
         raise FileNotFoundError(f"{work} holds no checkpoint: train first, or name the run's folder with --work")
     run.export(output, int8=not arguments.float)
     print(f"Wrote step {run.step} to {output}")
@@ -93,16 +91,29 @@ def _export(arguments: argparse.Namespace) -> None:
 
 def _evaluate(arguments: argparse.Namespace) -> None:
     require_extra("train", "Evaluating")
-    from ..train import Recipe, evaluate_file, evaluate_recipe
+    from statistics import fmean
 
-    if arguments.corpus.suffix.lower() == ".json" and not arguments.format:
-        scores = evaluate_recipe(
-            arguments.model, Recipe.read(arguments.corpus), arguments.data or arguments.corpus.parent
-        )
+    from ..train import Recipe, score_file, score_recipe
+    from ..train.records import is_array
+
+    file = arguments.corpus
+    if is_recipe := file.suffix.lower() == ".json" and not arguments.format and not is_array(file):
+        scores = score_recipe(arguments.model, Recipe.read(file), arguments.data or file.parent)
     else:
-        scores = evaluate_file(arguments.model, arguments.corpus, arguments.format, arguments.scheme)
-    for name, f1 in scores.items():
-        print(f"{f1:6.2f}  {name}")
+        scores = score_file(arguments.model, file, arguments.format, arguments.scheme)
+    for name, score in scores.items():
+        print(f"{score.f1():6.2f}  {name}")
+        for label in filter(None, score.labels()):
+            print(_label_line(score, label))
+    if is_recipe:
+        print(f"{fmean(score.f1() for score in scores.values()):6.2f}  mean")
+
+
+def _label_line(score: "Score", label: str) -> str:
+    if not score.is_scored(label):
+        return f"{'-':>10}  {label}: {score.found[label]} found, not scored since the file marks none"
+    counts = f"{score.right[label]} right of {score.found[label]} found, and of {score.gold[label]} in the file"
+    return f"{score.f1(label):10.2f}  {label}: {counts}"
 
 
 def _fetch(arguments: argparse.Namespace) -> None:
@@ -114,6 +125,5 @@ def _fetch(arguments: argparse.Namespace) -> None:
     except (FileNotFoundError, ModelError):
         build_base(folder)
     if arguments.to:
-        with replacing_folder(arguments.to.resolve()) as draft:
-            shutil.copytree(folder, draft, dirs_exist_ok=True)
+        copy_model(folder, arguments.to.resolve())
     print(arguments.to or folder)

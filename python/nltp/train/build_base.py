@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from .. import _native
+from .readers import DataError
 from .storage import export, read_adapter
 
 
@@ -19,13 +20,11 @@ def build(adapter: bytes, folder: Path) -> None:
             _native.model_files(folder)
             return
         except (FileNotFoundError, _native.ModelError):
-            for leftover in (folder, workshop):
-                shutil.rmtree(leftover, ignore_errors=True)
+            shutil.rmtree(workshop, ignore_errors=True)
         workshop.mkdir()
         try:
             (workshop / "adapter").write_bytes(adapter)
-            export(read_adapter(workshop / "adapter"), workshop / "model")
-            (workshop / "model").rename(folder)
+            export(read_adapter(workshop / "adapter"), folder)
         finally:
             shutil.rmtree(workshop)
 
@@ -34,9 +33,10 @@ if __name__ == "__main__":
     print("nltp: building the base model from google-bert/bert-base-chinese, once", file=sys.stderr)
     try:
         build(_native.base_adapter(), Path(sys.argv[1]))
-    except OSError as error:
+    except (OSError, DataError) as error:
         print(
-            f"cannot build `base`: {error}\nIt needs one download from huggingface.co. Without a network, run "
-            "`nltp fetch base --to DIR` on a machine that has one, copy DIR here, and open that folder."
+            f"cannot build `base`: {error}\nIt needs one download from huggingface.co, or from the mirror that "
+            "HF_ENDPOINT names. Without a network, run `nltp fetch base --to DIR` on a machine that has one, copy DIR "
+            "here, and open that folder."
         )
         sys.exit(1)

@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from .. import _native
 from ..ltp import LTP
 from ..splitting import sentences as split_sentences
 from .conversion import CONVERSIONS
 from .conversion.recut import recut
+from .held_out import HeldOut
 from .readers import READERS, DataError, format_of
 from .recipe import Corpus, Task, task_of
 from .sentence import Sentence, Span
@@ -51,23 +51,30 @@ def word_starts(text: str, words: list[str]) -> list[int]:
     return starts
 
 
+def entity_bounds(text: str, view: Sentence) -> list[Span]:
+    """The entities, by characters."""
+    starts = word_starts(text, view.words)
+    return [Span(starts[a], starts[b - 1] + len(view.words[b - 1]), label) for a, b, label in view.entities or []]
+
+
 def _read_sentences(file: Path, format: str | None, window: int) -> list[Sentence]:
     return [part for whole in READERS[format_of(str(file), format)](file) for part in _split(whole, window)]
 
 
-def folded_texts(files: dict[str, str], folder: Path, window: int) -> set[str]:
-    """The sentences of files with the given formats, in one width and case."""
+def read_held_out(files: dict[str, str], folder: Path, window: int) -> HeldOut:
     found = (sentence for file, format in files.items() for sentence in _read_sentences(folder / file, format, window))
-    return {_native.fold("".join(sentence.words)) for sentence in found}
+    return HeldOut("".join(sentence.words) for sentence in found)
 
 
 def read_passages(
-    corpus: Corpus, folder: Path, window: int, segmenter: str, held_out: Container[str] = ()
+    corpus: Corpus, folder: Path, window: int, segmenter: str, held_out: HeldOut | None = None
 ) -> list[Passage]:
     sentences: list[Sentence] = []
     for file in corpus.files:
         found = _read_sentences(folder / file, corpus.format, window)
-        found = [sentence for sentence in found if _native.fold("".join(sentence.words)) not in held_out]
+        found = [sentence for sentence in found if not held_out or "".join(sentence.words) not in held_out]
+        for step in corpus.convert:
+            found = list(filter(None, map(_conversion(step), found)))
         if not found:
             raise DataError(f"{folder / file} has no sentences")
         count = min(corpus.limit or len(found), len(found))
@@ -92,9 +99,14 @@ def _convert(step: str, views: list[Sentence | None], passages: list[Passage], s
     if step == "recut":
         cuts = LTP(segmenter).cut([passage.text for passage in passages])
         return [view and recut(view, words) for view, words in zip(views, cuts, strict=True)]
-    if step not in CONVERSIONS:
-        raise DataError(f"unknown conversion {step!r}: choose among recut, {', '.join(CONVERSIONS)}")
-    return [view and CONVERSIONS[step](view) for view in views]
+    convert = _conversion(step)
+    return [view and convert(view) for view in views]
+
+
+def _conversion(name: str) -> Callable[[Sentence], Sentence | None]:
+    if name not in CONVERSIONS:
+        raise DataError(f"unknown conversion {name!r}: choose among {', '.join(CONVERSIONS)}, and for a head recut")
+    return CONVERSIONS[name]
 
 
 def _split(paragraph: Sentence, window: int) -> Iterator[Sentence]:

@@ -62,10 +62,17 @@ def _gold_items(questions: Questions, like: Tensor) -> Tensor:
     return gold.view(-1, like.size(1)).index_select(0, questions.asked)
 
 
-def loss(questions: Questions, ours: Scores, teacher: Scores | None = None) -> Tensor:
-    """The mean loss per item against gold share * gold + (1 - gold share) * the teacher's distribution."""
+def loss(questions: Questions, ours: Scores, teacher: Scores | None = None, label_sets: Tensor | None = None) -> Tensor:
+    """The mean loss per item against gold share * gold + (1 - gold share) * the teacher's distribution.
+
+    Where a tag allows a set of labels, the teacher divides the gold among them. Without one the head itself does, which
+    gives the gradient of the set's likelihood.
+    """
     task, count, share = questions.task, max(1, len(ours.items)), questions.gold_share[questions.asked, None]
-    gold = _gold_items(questions, ours.items)
+    if label_sets is None:
+        gold = _gold_items(questions, ours.items)
+    else:
+        gold = (teacher or ours).items.detach().masked_fill(~label_sets[questions.tags], -torch.inf).softmax(1)
     total = ours.items.new_zeros(())
     if task in ("sdp", "srl"):
         wanted = teacher.items.sigmoid().lerp(gold, share) if teacher else gold

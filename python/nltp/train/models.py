@@ -1,9 +1,9 @@
 """Makes a model that is ready to train: a new one, or an existing one with room for new heads and labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .. import _native
 from . import pretrained
@@ -108,9 +108,30 @@ def load_leading(network: Network, weights: dict[str, Tensor]) -> None:
 
 def extended(blueprint: Blueprint, recipe: Recipe, labels: dict[str, list[str]]) -> Blueprint:
     """An existing model's blueprint with a recipe's new heads, labels and schemes."""
-    labels = merged_labels(blueprint.labels, labels)
+    for head, original in recipe.copied_heads.items():
+        if original not in blueprint.labels or task_of(original) != task_of(head):
+            raise DataError(f"{recipe.start_from} has no {task_of(head)} head {original} to copy as {head}")
+    copied = {head: blueprint.labels[original] for head, original in recipe.copied_heads.items()}
+    labels = merged_labels(blueprint.labels, copied, labels)
     schemes = schemes_of(list(labels), blueprint.schemes | recipe.schemes)
     return blueprint.model_copy(update={"name": recipe.name, "labels": labels, "schemes": schemes})
+
+
+def copy_head(network: Network, original: str, head: str) -> None:
+    weights = network.heads[original].state_dict()
+    load_leading(network, {f"heads.{head}.{name}": tensor for name, tensor in weights.items()})
+
+
+def with_labels(model: Model, head: str, labels: list[str]) -> Model:
+    """The model with a head narrowed to some of its labels. The network is changed in place."""
+    rows, module = [model.blueprint.labels[head].index(label) for label in labels], model.network.heads[head]
+    output = module.get_submodule("labeler.output" if hasattr(module, "labeler") else "output")
+    for name, parameter in list(output.named_parameters()):
+        output.register_parameter(name, nn.Parameter(parameter.detach()[rows]))
+    if task_of(head) == "srl":
+        module.register_parameter("crf", nn.Parameter(module.get_parameter("crf").detach()[rows][:, rows]))
+    blueprint = model.blueprint.model_copy(update={"labels": model.blueprint.labels | {head: labels}})
+    return replace(model, blueprint=blueprint)
 
 
 def _borrow_characters(model: Model, name: str) -> None:

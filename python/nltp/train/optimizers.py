@@ -8,6 +8,15 @@ from torch import nn
 from .recipe import Schedule
 
 
+def tuned_parameters(network: nn.Module, schedule: Schedule) -> dict[str, nn.Parameter]:
+    def is_frozen(name: str) -> bool:
+        part, module, *rest = [*name.split("."), ""]
+        depth = int(rest[0]) if (part, module) == ("encoder", "layers") else 0
+        return part == "encoder" and (schedule.frozen_encoder or depth < schedule.frozen_layers)
+
+    return {name: p for name, p in network.named_parameters() if p.requires_grad and not is_frozen(name)}
+
+
 class Optimizers:
     def __init__(self, parameters: dict[str, nn.Parameter], schedule: Schedule) -> None:
         groups: dict[str, list[nn.Parameter]] = {}

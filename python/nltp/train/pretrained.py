@@ -1,8 +1,15 @@
 """Reads BERT, RoBERTa and ELECTRA checkpoints, from the hub or a folder, into this package's terms."""
 
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging import ERROR
+from typing import NamedTuple
 
 import torch
+from huggingface_hub import logging as hub_logging
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
@@ -12,8 +19,48 @@ from .readers import DataError
 _FIRST_POSITION = {"bert": 0, "electra": 0, "roberta": 2, "xlm-roberta": 2}
 
 
+class _Pin(NamedTuple):
+    revision: str
+    checksum: str  # of the tensors, in whichever format they came
+
+
+# An adapter is noise on any weights but those that it was trained on.
+_PINNED = {"google-bert/bert-base-chinese": _Pin("8f23c25b06e129b6c986331a13d8d025a92cf0ea", "8f9eca2fbab2b39893f32e837ab521215eb24e9b60d444f7f7074d69cf9b8008")}
+
+
+def _revision(name: str) -> str:
+    return _PINNED[name].revision if name in _PINNED else "main"
+
+
+def _checksum(weights: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(weights):
+        digest.update(weights[name].contiguous().numpy().data)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Or Transformers lists the heads that it leaves out and draws a bar, and the hub asks for a token."""
+    levels, had_bars = (logging.get_verbosity(), hub_logging.get_verbosity()), logging.is_progress_bar_enabled()
+    logging.set_verbosity(ERROR)
+    hub_logging.set_verbosity(ERROR)
+    if had_bars:
+        logging.disable_progress_bar()
+        if sys.stderr.isatty():  # a download's progress is worth seeing
+            enable_progress_bars()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(levels[0])
+        hub_logging.set_verbosity(levels[1])
+        if had_bars:
+            logging.enable_progress_bar()
+
+
 def read_shape(name: str, window: int) -> BertShape:
-    config = AutoConfig.from_pretrained(name).to_dict()
+    with _quiet():
+        config = AutoConfig.from_pretrained(name, revision=_revision(name)).to_dict()
     if (family := config["model_type"]) not in _FIRST_POSITION:
         raise DataError(f"{name} is a {family} model; the encoder must be one of {', '.join(_FIRST_POSITION)}")
     if config["hidden_act"] not in ("gelu", "relu"):
@@ -27,7 +74,8 @@ def read_shape(name: str, window: int) -> BertShape:
 
 def read_tokens(name: str) -> list[str]:
     """The vocabulary in row order, with BERT's names for the special tokens."""
-    tokenizer = AutoTokenizer.from_pretrained(name)
+    with _quiet():
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=_revision(name))
     special = {tokenizer.cls_token: "[CLS]", tokenizer.sep_token: "[SEP]", tokenizer.unk_token: "[UNK]"}
     ids = tokenizer.get_vocab()
     if "的" not in ids:
@@ -38,13 +86,14 @@ def read_tokens(name: str) -> list[str]:
 
 def read_weights(name: str, window: int) -> dict[str, Tensor]:
     """The checkpoint's weights under `BertEncoder`'s names."""
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity(ERROR)  # or it lists the pretraining heads that it leaves out
-    try:
-        model = AutoModel.from_pretrained(name)
-    finally:
-        logging.set_verbosity(verbosity)
-    source = {key: value.float() for key, value in model.state_dict().items()}
+    with _quiet():
+        model = AutoModel.from_pretrained(name, revision=_revision(name))
+    source = {key: value.float() for key, value in model.state_dict().items() if not key.startswith("pooler.")}
+    if name in _PINNED and (found := _checksum(source)) != _PINNED[name].checksum:
+        raise DataError(
+            f"the weights of {name} have the checksum {found}, and not {_PINNED[name].checksum}: delete them from "
+            "Hugging Face's cache, and check HF_ENDPOINT"
+        )
     first = _FIRST_POSITION[model.config.model_type]
     positions = source["embeddings.position_embeddings.weight"][first : first + window + 2]
     weights = {

@@ -7,6 +7,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
@@ -14,7 +15,9 @@ from pydantic import (
     model_validator,
 )
 
-from .readers import DataError, format_of
+from .lines import DataError, file_text
+from .readers import format_of
+from .records import causes
 
 Task = Literal["seg", "pos", "ner", "dep", "sdp", "srl"]
 TASKS: tuple[Task, ...] = get_args(Task)
@@ -88,7 +91,10 @@ class Corpus(Section):
 
     files: list[str] = Field(min_length=1)
     format: str | None = None
+    convert: list[str] = []  # conversions that come before those of the heads, and may change the text
     heads: dict[str, list[str]] = {}
+    marks: list[str] | None = None  # the entity types that are marked wherever they occur; without it, all
+    gold_share: Share | None = None  # in place of the schedule's
     weight: PositiveFloat = 1
     limit: PositiveInt | None = None  # an even sample of at most this many sentences from each file
     teacher: str | list[str] | None = None  # imitated on this text, in place of the recipe's `teachers`
@@ -133,6 +139,7 @@ class Schedule(Section):
     layer_dropout: Share = 0  # on what each of the encoder's layers adds
     masking: Share = 0  # the share of characters that are shown as unknown, so that the context must serve
     frozen_encoder: bool = False
+    frozen_layers: NonNegativeInt = 0  # counted from the bottom, with the embeddings
     save_every: PositiveInt = 200
     evaluate_every: PositiveInt = 1000
     seed: int = 0
@@ -141,6 +148,8 @@ class Schedule(Section):
 class Recipe(Section):
     name: str = "custom"
     start_from: str | None = None  # a model to fine-tune, which supplies the shapes and schemes
+    copied_heads: dict[str, str] = {}  # for a new head, the one of `start_from` whose weights and labels it starts with
+    replace_labels: list[str] = []  # heads of `start_from` that are left with only the labels of the new data
     encoder: EncoderShape | None = None
     heads: HeadShape = HeadShape()
     window: int = Field(192, ge=16, le=510)
@@ -156,6 +165,11 @@ class Recipe(Section):
     def _check(self) -> Self:
         if (self.start_from is None) == (self.encoder is None):
             raise ValueError("give either `encoder` or `start_from`")
+        if self.encoder and (self.copied_heads or self.replace_labels):
+            raise ValueError("`copied_heads` and `replace_labels` need `start_from`")
+        trained = {head for corpus in self.train for head in [*corpus.heads, *corpus.taught]}
+        if untrained := [head for head in self.replace_labels if head not in trained]:
+            raise ValueError(f"`replace_labels` names {', '.join(untrained)}, which no corpus trains")
         return self
 
     def for_teacher(self, task: Task) -> Self:
@@ -184,9 +198,6 @@ class Recipe(Section):
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(path.read_text(encoding="utf-8-sig"))
+            return cls.model_validate_json(file_text(path))
         except ValidationError as error:
-            causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}".removeprefix(": ") for e in error.errors())
-            raise DataError(f"{path}: {'; '.join(causes)}") from None
-        except UnicodeDecodeError as error:
-            raise DataError(f"{path}: {error}") from None
+            raise DataError(f"{path}: {causes(error)}") from None

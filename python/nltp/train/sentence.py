@@ -38,6 +38,21 @@ class Sentence:
     tree: list[Edge] | None = None  # one edge per word, in word order
     graph: list[Edge] | None = None
     frames: list[Frame] | None = None
+    open_words: list[bool] | None = None  # those that may really be several
 
 
 UNSURE = "?"  # the label of a span that may or may not be an entity, and so is not learnt from
+OUTSIDE = "O"  # the label of a span that is known to be no entity
+
+
+def either(*labels: str) -> str:
+    """The label of a span in which any of these entities, with any bounds, may be right."""
+    return "|".join(dict.fromkeys(labels))
+
+
+def choices(label: str) -> list[str]:
+    return label.split("|")
+
+
+def is_one_type(label: str) -> bool:
+    return label not in (UNSURE, OUTSIDE) and len(choices(label)) == 1

@@ -24,7 +24,7 @@ from .examples import Examples, Featurizer, Targets
 from .losses import IMPOSSIBLE, Scores, score
 from .network import Blueprint, Network
 from .network.layers import Dense, has_bfloat16
-from .posing import posed_targets
+from .pseudo_labels import pseudo_targets
 from .ragged import Integers
 from .readers import DataError
 from .recipe import task_of
@@ -97,19 +97,19 @@ class Teacher:
         self._each_batch("reads", examples, read_batch)
         return vectors
 
-    def pose(self, heads: list[str], examples: Examples, vectors: Tensor) -> dict[str, Targets]:
+    def pseudo_label(self, heads: list[str], examples: Examples, vectors: Tensor) -> dict[str, Targets]:
         """Targets for `heads` that are about this teacher's own words, arcs and predicates."""
         schemes = [scheme.heads for scheme in self.blueprint.schemes.values()]
         segmenters = {head: next(s["seg"] for s in schemes if head in s.values()) for head in heads}
 
-        def pose_batch(sentences: Integers) -> dict[str, Targets]:
+        def label_batch(sentences: Integers) -> dict[str, Targets]:
             lengths, start = examples.tokens.lengths[sentences], examples.tokens.starts[sentences[0]]
             hidden = vectors[start : start + lengths.sum()].to(self._device).float()
-            return posed_targets(
+            return pseudo_targets(
                 segmenters, lengths, lambda head, q: self._score(head, hidden, q.to(self._device)).items
             )
 
-        parts = self._each_batch("labels", examples, pose_batch)
+        parts = self._each_batch("labels", examples, label_batch)
         return {head: Targets.joined([part[head] for part in parts]) for head in heads}
 
     def _each_batch(self, doing: str, examples: Examples, work: Callable[[Integers], _Result]) -> list[_Result]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..sentence import Edge, Sentence
-from .lexicon import CONJUNCTIONS, COVERBS, DE, PIVOT_VERBS, word_set
+from .lexicon import CONJUNCTIONS, COVERBS, DE, PASSIVE_MARKERS, PIVOT_VERBS, word_set
 from .nodes import Node, link
 from .trees import FINAL, GOVERNOR, PREPOSITION, finish, gather_measure_phrase, is_bracketed
 
@@ -64,6 +64,8 @@ def is_predicate(node: Node) -> bool:
     """Whether a word heads a clause. The tags alone miss many verbs."""
     if node.tag in VERB_TAGS:
         return True
+    if any(child.word in PASSIVE_MARKERS for agent in [node, *node.sourced("Agt")] for child in _prepositions(agent)):
+        return node.source != "Agt" and bool(node.sourced("Agt", *OBJECT_ROLES))
     return (node.source == "Root" or node.source[0] in "der") and any(
         not has_de(child) and not has_preposition(child) and child.precedes_head == (child.source in SUBJECT_ROLES)
         for child in node.sourced("Agt", "Aft", "Exp", *OBJECT_ROLES)
@@ -79,7 +81,15 @@ def has_de(node: Node) -> bool:
 
 
 def has_preposition(node: Node) -> bool:
-    return any(child.precedes_head and child.tag != "SB" for child in node.sourced("mPrep"))
+    return any(child.tag != "SB" or not _heads_clause(node) for child in _prepositions(node))
+
+
+def _prepositions(node: Node) -> list[Node]:
+    return [child for child in node.sourced("mPrep") if child.precedes_head]
+
+
+def _heads_clause(node: Node) -> bool:
+    return node.tag in VERB_TAGS or node.source == "Root" or node.source[0] in "der"
 
 
 def _label_before(node: Node, head: Node) -> str:
@@ -118,7 +128,7 @@ def _marker_label(node: Node, head: Node) -> str:
         return "LAD"
     if node.source == "mPrep":
         on_main_verb = head.source == "Root" or (head.source[0] in "er" and is_predicate(head) and node.word != "为了")
-        return "ADV" if node.tag == "SB" or on_main_verb else PREPOSITION
+        return "ADV" if node.word == "被" and _heads_clause(head) or on_main_verb else PREPOSITION
     if node.source == "mConj":
         return "LAD" if node.word in CONJUNCTIONS else "ADV"
     if node.word == "是" and node.source == "mMod" and (is_predicate(head) or not head.precedes_head):

@@ -18,7 +18,9 @@ PIVOT_VERBS = word_set(
     "鼓励 鼓勵 帮 幫 帮助 幫助 协助 協助 禁止 阻止 呼吁 呼籲 号召 號召 委托 委託 请求 請求 聘请 聘請 吸引 强迫 強迫 "
     "称 稱 封 选 選 推举 推舉 立 教 催 求 遣 说服 說服 引导 引導 提醒 吩咐"
 )
-PASSIVE_MARKERS = word_set("被 由")
+PASSIVE_MARKERS = word_set("被 由 让 讓 叫")
+MODALS = word_set("能 能够 能夠 会 會 要 可 可以 可能 应 應 应该 應該 应当 應當 该 該 必须 必須 须 須 得 敢 肯 愿 願")
+NEGATIONS = word_set("不 没 沒 未")
 # Prepositions that treebanks may tag as verbs.
 COVERBS = word_set(
     "在 于 於 以 由 用 从 從 自 对 對 向 往 与 與 和 跟 为 為 给 給 随 隨 随着 隨著 据 據 根据 根據 依 依据 依據 按 "

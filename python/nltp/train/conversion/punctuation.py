@@ -3,7 +3,6 @@
 from .nodes import Node
 
 _PAIRS = dict(zip("“‘「『《〈（(【[", "”’」』》〉）)】]", strict=True)) | {'"': '"'}
-_STOPS = frozenset("。！？!?.")
 
 
 def attach_punctuation(nodes: list[Node], words: list[Node]) -> None:
@@ -22,7 +21,7 @@ def attach_punctuation(nodes: list[Node], words: list[Node]) -> None:
         elif right and (mark.word in _PAIRS or mark.word == "、") and left:
             heads[mark] = _phrase_starting_at(right)
         else:
-            heads[mark] = _phrase_ending_at(left, nodes) if left and right else root
+            heads[mark] = _phrase_ending_at(left) if left and right else root
     for mark, head in heads.items():
         mark.attach(head)
 
@@ -46,12 +45,10 @@ def _phrase_starting_at(word: Node) -> Node:
     return word
 
 
-def _phrase_ending_at(word: Node, nodes: list[Node]) -> Node:
+def _phrase_ending_at(word: Node) -> Node:
     end = word.index + 1
     while word.head and word.head.end == end:
         word = word.head
     if word.head is None or word.precedes_head:
         return word
-    # The head's phrase goes on. Only a clause of its own keeps the mark from the head.
-    is_clause = word.label == "COO" and nodes[word.start - 1].word in {*"，,；;：:", *_STOPS}
-    return word if is_clause else word.head
+    return word.head  # whose phrase goes on, so that a mark between clauses is on the first

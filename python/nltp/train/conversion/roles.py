@@ -1,7 +1,7 @@
 """Predicates and arguments in the style of the Chinese PropBank, made by rule.
 
-Where conventions could differ they follow srl4il: adverbs, negation and modal verbs are adjuncts one by one, 把 and 被
-stand outside their arguments, and no span begins or ends with a comma or stop.
+Adverbs and negation are adjuncts one by one, and modal verbs are in no span. 把, 被 and their synonyms stand outside
+their arguments, and no span begins or ends with a comma or stop.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..sentence import Edge, Frame, Sentence, Span
 from .adjuncts import adjunct_label
 from .graph_trees import OBJECT_ROLES, SUBJECT_ROLES, VERB_TAGS, backbone, has_preposition, is_predicate
-from .lexicon import DE, PIVOT_VERBS, SUBORDINATORS, word_set
+from .lexicon import DE, MODALS, PIVOT_VERBS, SUBORDINATORS, word_set
 from .nodes import Node
 
 _ADJUNCTS = {
@@ -30,6 +30,7 @@ _ADJUNCTS = {
 _ADVERBS = word_set("mMod mNeg mDegr mFreq mRang mTime mTone mConj")
 _NOT_ADJUNCTS = SUBORDINATORS | word_set("以 来 所 是 请")
 _VOICE_TAGS = word_set("BA LB SB")
+_VOICE_MARKERS = word_set("把 将 被 让 叫")
 _SEPARATORS = frozenset("，,。；;：:！!？?、") | {"……", "——"}
 _BRACKETS = dict(zip("“‘「『《（", "”’」』》）", strict=True))
 
@@ -47,22 +48,27 @@ def frames_from_graph(sentence: Sentence) -> Sentence | None:
 
 
 def with_adjunct_labels(sentence: Sentence) -> Sentence | None:
-    """The sentence with each `AM` named by rule from its words, or None if it has no frames."""
+    """The sentence with each `AM` named by rule from its words, less modal verbs, or None if it has no frames."""
     if sentence.frames is None:
         return None
     frames = []
     for predicate, arguments in sentence.frames:
         core = [span for span in arguments if span.label != "AM"]
-        adjuncts = [Span(a, b, adjunct_label(sentence.words[a:b])) for a, b, label in arguments if label == "AM"]
+        adjuncts = [
+            Span(start, end, adjunct_label(sentence.words[start:end]))
+            for start, end, label in arguments
+            if label == "AM" and "".join(sentence.words[start:end]) not in MODALS
+        ]
         frames.append(Frame(predicate, _disjoint(predicate, core + adjuncts)))
     return replace(sentence, frames=frames)
 
 
 def _disjoint(predicate: int, spans: Iterable[Span]) -> list[Span]:
-    """The spans in word order, less any that overlaps the predicate or one given before it."""
-    taken, kept = {predicate}, []
+    """The spans in word order, less any that overlaps the predicate or an earlier one, or repeats its number."""
+    taken, kept = {predicate}, list[Span]()
     for span in spans:
-        if span.start < span.end and taken.isdisjoint(range(span.start, span.end)):
+        is_repeated = span.label[1:].isdecimal() and any(span.label == other.label for other in kept)
+        if span.start < span.end and not is_repeated and taken.isdisjoint(range(span.start, span.end)):
             taken.update(range(span.start, span.end))
             kept.append(span)
     return sorted(kept)
@@ -107,7 +113,7 @@ def _is_passive(verb: Node) -> bool:
 def _adverbs(node: Node, verb: Node) -> Iterator[Span]:
     if node.index < verb.index and node.word not in _NOT_ADJUNCTS and node.tag not in ("PU", "IJ"):
         for word in node.subtree():
-            if word.tag != "PU" and word.source != "mAux":
+            if word.tag != "PU" and word.source != "mAux" and word.word not in MODALS:
                 label = adjunct_label([word.word])
                 yield Span(word.index, word.index + 1, label if label[5:] in ("DIS", "TMP", "PRP") else "ARGM-ADV")
 
@@ -221,7 +227,8 @@ def _extent(node: Node, verb: Node, nodes: list[Node]) -> tuple[int, int]:
 
 def _leads_in(word: Node, phrase: Node) -> bool:
     """Whether a word is the 把, 被 or emphatic 是 before a noun phrase."""
-    is_marker = word.tag in _VOICE_TAGS or (word.word == "是" and word.source == "mMod")
+    is_voice = word.tag in _VOICE_TAGS or (word.word in _VOICE_MARKERS and word.source == "mPrep")
+    is_marker = is_voice or (word.word == "是" and word.source == "mMod")
     return is_marker and word.head is phrase and not is_predicate(phrase)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ..sentence import Edge
+from . import particles
 from .lexicon import COVERBS, DE, EXISTENTIALS, PASSIVE_MARKERS, PIVOT_VERBS, word_set
 from .nodes import Node, lift_crossing_arcs
 from .punctuation import attach_punctuation
@@ -17,13 +18,9 @@ FINAL = "final"  # a localiser, measure word or name that will head the word bef
 GOVERNOR = "governor"  # a verb such as 是 that will head its head, as VOB
 
 _MAX_LIFTS = 3  # more than this, and the rules have misread the sentence
-_BREAKS = {"、": 1, "，": 2, ",": 2, "：": 3, "∶": 3, ":": 3, "；": 3, ";": 3, "。": 4, "！": 4, "？": 4}
+_BREAKS = {"、": 1, "，": 2, ",": 2, "；": 2, ";": 2, "：": 3, "∶": 3, ":": 3, "。": 4, "！": 4, "？": 4}
 _VERB_TAGS = word_set("VV VA VC VE VERB ADJ")
-_POSTVERBAL_PREPOSITIONS = word_set("于 於 在 到 至 给 給 向 往 自")
-# After these, 到 marks a result and not a goal.
-_ATTAINING_VERBS = word_set(
-    "看 听 聽 找 提 想 得 受 感 遇 碰 收 学 學 买 買 见 見 注意 意识 意識 感受 感觉 感覺 考虑 考慮 了解"
-)
+_POSTVERBAL_PREPOSITIONS = word_set("于 於 在 至 给 給 向 往 自")  # not 到, which is a complement
 _TELLING_VERBS = word_set("告诉 告訴 问 問 询问 詢問 通知 告知 回答 答应 答應")
 
 
@@ -36,8 +33,15 @@ def finish(nodes: list[Node]) -> list[Edge] | None:
     _apply(words, _put_first_conjunct_on_top, _raise_preposition)
     for node in words:
         _chain_conjuncts(node, nodes)
-    _apply(words, _share_particle, _give_object_to_complement, _mark_coverb_object)
+    _apply(words, _share_particle, _give_object_to_complement, _mark_coverb_object, _take_object_from_complement)
+    _apply(words, particles.raise_passive_marker, particles.demote_approximator)
     _apply(words, _mark_pivot, _mark_objects, _mark_passive_subject)
+    for node in words:
+        particles.demote_viewpoint(node, nodes)
+        particles.demote_degree_verb(node, nodes)
+        particles.hang_determiner_on_numeral(node, nodes)
+        particles.hang_negation_on_modal(node, nodes)
+        particles.flatten_dateline(node, nodes)
     if lift_crossing_arcs(words) > _MAX_LIFTS or not all(map(_points_the_right_way, words)):
         return None
     attach_punctuation(nodes, words)
@@ -159,17 +163,20 @@ def _break_before(member: Node, previous: Node, nodes: list[Node]) -> int:
 
 
 def _give_object_to_complement(node: Node) -> None:
-    """In 生 于 北京 and 走 到 门口, the place is the object of the preposition."""
+    """In 生 于 北京, the place is the object of the preposition."""
     if node.label == "CMP" and node.head and node.word in _POSTVERBAL_PREPOSITIONS and not node.children:
         following = node.head.after(node.index)
         objects = [child for child in following if child.label == "VOB"]
-        if objects and not (node.word == "到" and _is_attained(objects[0], node.head)):
+        if objects:
             node.adopt(child for child in following if child.label == "RAD" and child.index < objects[0].index)
             objects[0].attach(node, "POB")
 
 
-def _is_attained(thing: Node, verb: Node) -> bool:
-    return verb.word in _ATTAINING_VERBS or thing.source in ("Pat", "Cont", "Datv", "Belg", "dCont", "ccomp")
+def _take_object_from_complement(node: Node) -> None:
+    """In 走 到 门口, the place is the object of the verb."""
+    if node.word == "到" and node.label == "CMP" and node.head and node.head.index + 1 == node.index:
+        for thing in node.labelled("POB", "VOB"):
+            thing.attach(node.head, "VOB")
 
 
 def _mark_coverb_object(node: Node) -> None:

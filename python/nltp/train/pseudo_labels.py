@@ -1,4 +1,4 @@
-"""Decides what to ask about text that has no labels: the questions that a teacher's own answers lead to."""
+"""The words, arcs and predicates that a teacher finds in unlabelled text, on which it and its student are compared."""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,7 +14,7 @@ from .recipe import task_of
 _LIKELY_PREDICATE = -1  # below the threshold of 0, so that a student also meets the doubtful ones
 
 
-def posed_targets(
+def pseudo_targets(
     segmenters: dict[str, str], lengths: Integers, answer: Callable[[str, Questions], Tensor]
 ) -> dict[str, Targets]:
     """Targets for each head, on the words of its segmenter, for a batch of sentences with `lengths` rows."""
