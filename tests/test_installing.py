@@ -54,7 +54,8 @@ def test_pkg_config(prefix, tmp_path, expected):
 @pytest.mark.parametrize("language", ["c", "java"])
 def test_a_moved_bundle_needs_neither_python_nor_torch(language, bundle, expected):
     class_path = builds.java_programs().replace(str(builds.jar()), str(bundle / "lib" / "nltp.jar"))
-    command = [bundle / "bin" / "analyze"] if language == "c" else [shutil.which("java"), "-cp", class_path, "Analyze"]
+    java = [shutil.which("java"), builds.NATIVE_ACCESS, "-cp", class_path, "Analyze"]
+    command = [bundle / "bin" / "analyze"] if language == "c" else java
     # No Python, and no home to write to. The loader reports every library that it starts.
     environment = {"LD_DEBUG": "files", "HOME": os.devnull}
     done = subprocess.run(command, input=ORDINARY, capture_output=True, encoding="utf-8", env=environment)

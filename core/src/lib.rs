@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod cut;
 mod decode;
 mod dictionary;
 mod document;

@@ -116,12 +116,6 @@ impl Ltp {
         self.run(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &pieces, request)
     }
 
-    /// Just a text's words.
-    pub fn cut<'a>(&self, text: &'a str) -> Result<Vec<&'a str>> {
-        let documents = self.analyze_batch(&[text], Request::tasks(&[]))?;
-        Ok(documents.iter().flat_map(Document::words).map(|word| &text[word.start..word.end]).collect())
-    }
-
     fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
         let Model { manifest, network, scheme } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;

@@ -12,7 +12,8 @@ from .extras import require_extra
 StrPath = str | os.PathLike[str]
 ADAPTER_FILE = "adapter.safetensors"
 # With LTP's own names, each of which stands for the nearest model here.
-_NAMES = {"small": "small", "tiny": "small", "legacy": "small", "base": "base", "base1": "base", "base2": "base"}
+_NAMES = {"fast": "fast"} | dict.fromkeys(["small", "tiny", "legacy"], "small")
+_NAMES |= dict.fromkeys(["base", "base1", "base2"], "base")
 
 
 def installed_torch() -> Path | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 
-from ._native import VERSION, Document
+from ._native import DEFAULT_MODEL, VERSION, Document
 from .batching import batches, text_weight
 from .catalog import StrPath, locate
 from .pickling import Opening, pack_dictionary, restore
@@ -26,7 +26,7 @@ def _strings(texts: Iterator[str]) -> Iterator[str]:
 
 
 class LTP(Staged, Pipeline):
-    """Opens `small`, `base` or a model folder. One instance serves many threads, survives `fork`, and pickles.
+    """Opens `fast`, `small`, `base` or a model folder. One instance serves many threads, survives `fork`, and pickles.
 
     `device` is `auto`, `cpu`, `cuda` or `cuda:N`. `threads` defaults to the CPUs that the process may use. `path`,
     `pretrained_model_name_or_path` and `map_location` are LTP's names for the model and device. `cache_dir` and
@@ -35,7 +35,7 @@ class LTP(Staged, Pipeline):
 
     def __init__(
         self,
-        model: StrPath = "small",
+        model: StrPath = DEFAULT_MODEL,
         device: object = "auto",
         *,
         scheme: str = "ltp",
@@ -75,6 +75,7 @@ class LTP(Staged, Pipeline):
         vars(self).update(state)
         dictionary = state["_engine"]
         if isinstance(dictionary, list):  # pickled by 0.1.0, which forced every entry
+            self._model = self._model if self._model.is_absolute() else locate(DEFAULT_MODEL)
             self._open(self._device, [(word, pos, entity, "force") for word, pos, entity in dictionary])
         else:
             self._engine = restore(self._opening(self._device, self._token), dictionary)
@@ -165,9 +166,7 @@ class LTP(Staged, Pipeline):
     def cut(self, texts: Iterable[str]) -> list[list[str]]: ...
     def cut(self, texts: Iterable[str]) -> list[Any]:
         """Just the words of a text, or of each text of a batch."""
-        if isinstance(texts, str):
-            return self.cut([texts])[0]
-        return self._engine.shaped(texts, False, ["words"], True)[0]
+        return self._engine.cut(texts)
 
     def add_word(
         self, word: str, freq: int = 1, pos: str | None = None, entity: str | None = None, *, force: bool = False

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use nltp_core::{Effect, Entry, FullEntry, Ltp, Options, Request, Task, Text};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyString};
 
 use crate::convert::{self, Utf8, interruptibly, raised};
 use crate::document::Document;
-use crate::shapes::{Shape, shaped};
+use crate::shapes::{CollectorPause, Shape, shaped};
+use crate::words::Strings;
 
 #[pyclass(frozen, module = "nltp._native")]
 pub struct Engine(Ltp);
@@ -117,6 +118,23 @@ impl Engine {
     ) -> PyResult<Vec<Bound<'py, PyList>>> {
         let tasks: Vec<_> = shapes.iter().map(|shape| shape.task()).collect();
         shaped(batch.py(), &self.documents(batch, given, Some(&tasks), split)?, &shapes)
+    }
+
+    /// The words of a text, or of each text of a batch.
+    fn cut<'py>(&self, texts: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, is_one) = (texts.py(), texts.is_instance_of::<PyString>());
+        let texts = if is_one { vec![texts.extract()?] } else { convert::texts(texts)? };
+        let ranges = interruptibly(py, |stop| self.0.word_ranges(&texts, Some(stop)))?;
+        let _paused = CollectorPause::new(py);
+        let mut strings = Strings::lock();
+        let mut lists = texts.iter().zip(ranges).map(|(text, words)| {
+            py.check_signals()?;
+            PyList::new(py, words.into_iter().map(|word| strings.word(py, text.as_ref(), word)))
+        });
+        if is_one && let Some(words) = lists.next() {
+            return Ok(words?.into_any());
+        }
+        Ok(PyList::new(py, lists.collect::<PyResult<Vec<_>>>()?)?.into_any())
     }
 
     fn seg<'py>(&self, batch: &Bound<'py, PyAny>, given: bool) -> PyResult<(Bound<'py, PyList>, Hidden)> {

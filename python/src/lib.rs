@@ -6,6 +6,7 @@ mod engine;
 mod formats;
 mod shapes;
 mod training;
+mod words;
 
 use std::path::PathBuf;
 

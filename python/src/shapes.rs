@@ -10,6 +10,8 @@ use pyo3::types::{PyDict, PyList, PyString};
 use pyo3::{IntoPyObjectExt, intern};
 use rustc_hash::FxHashMap;
 
+use crate::words::Strings;
+
 #[derive(Clone, Copy)]
 pub enum Shape {
     Words,
@@ -69,8 +71,8 @@ impl Shape {
 
 /// For each shape, a list with an item per document. Only `Words` looks past a document's first sentence.
 pub fn shaped<'py>(py: Python<'py>, documents: &[Document], shapes: &[Shape]) -> PyResult<Vec<Bound<'py, PyList>>> {
-    let mut builder = Builder { py, labels: FxHashMap::default() };
-    let _paused = CollectorPause::new(py)?;
+    let mut builder = Builder { py, labels: FxHashMap::default(), strings: Strings::lock() };
+    let _paused = CollectorPause::new(py);
     let mut column = |&shape: &Shape| {
         let items = PyList::empty(py);
         for document in documents {
@@ -83,26 +85,31 @@ pub fn shaped<'py>(py: Python<'py>, documents: &[Document], shapes: &[Shape]) ->
 }
 
 /// None of these containers is garbage, and scanning them again and again would cost more than making them.
-struct CollectorPause<'py>(Option<Bound<'py, PyModule>>);
+pub struct CollectorPause<'py> {
+    _attached: Python<'py>,
+    was_enabled: bool,
+}
 
 impl<'py> CollectorPause<'py> {
-    fn new(py: Python<'py>) -> PyResult<Self> {
-        let collector = py.import(intern!(py, "gc"))?;
-        let was_enabled = collector.call_method0(intern!(py, "isenabled"))?.is_truthy()?;
-        collector.call_method0(intern!(py, "disable"))?;
-        Ok(Self(was_enabled.then_some(collector)))
+    pub fn new(py: Python<'py>) -> Self {
+        // SAFETY: the thread is attached to the interpreter.
+        Self { _attached: py, was_enabled: unsafe { pyo3::ffi::PyGC_Disable() } == 1 }
     }
 }
 
 impl Drop for CollectorPause<'_> {
     fn drop(&mut self) {
-        self.0.take().map(|collector| collector.call_method0("enable"));
+        if self.was_enabled {
+            // SAFETY: as above.
+            unsafe { pyo3::ffi::PyGC_Enable() };
+        }
     }
 }
 
 struct Builder<'py> {
     py: Python<'py>,
     labels: FxHashMap<Text, Bound<'py, PyString>>,
+    strings: Strings,
 }
 
 fn node(head: Option<usize>) -> usize {
@@ -141,7 +148,10 @@ impl<'py> Builder<'py> {
         let (words, frames) = (&sentence.words, sentence.frames.as_deref().unwrap_or_default());
         let text = |range: &Range<usize>| &document.text[words[range.start].start..words[range.end - 1].end];
         match shape {
-            Shape::Words => self.list(document.words().map(|word| word.text.as_str())),
+            Shape::Words => {
+                let words = document.words().map(|word| self.strings.word(py, &document.text, word.start..word.end));
+                words.collect::<Vec<_>>().into_bound_py_any(py)
+            }
             Shape::Tags => self.labels(words.iter().filter_map(|word| word.pos.as_ref())),
             Shape::Entities => {
                 let entities =

@@ -1,4 +1,6 @@
 import json
+import pickle
+from pathlib import Path
 
 import pytest
 from guarantees import SAMPLES
@@ -76,3 +78,14 @@ def test_the_shipped_files_are_whole_and_small_enough(request):
     assert _native.model_files(models / "small") == _native.model_files("small")
     assert sum(file.stat().st_size for file in (models / "small").iterdir()) < 20e6
     assert len(_native.base_adapter()) < 25e6
+
+
+@pytest.mark.parametrize("name", ["small", "fast", "base", "tiny"])
+def test_a_model_folder_with_a_built_in_name_is_never_ignored(ltp, model_folder, monkeypatch, name):
+    manifest, network = _native.model_files("small")
+    write_sealed(model_folder, json.dumps(json.loads(manifest) | {"name": "mine"}), network)
+    monkeypatch.chdir(model_folder.rename(model_folder.with_name(name)).parent)
+    with pytest.raises(ValueError, match=f'write "./{name}" for the folder'):
+        LTP(name)
+    assert LTP(f"./{name}").name == LTP(Path(name)).name == "mine"
+    assert LTP().name == LTP("builtin:small").name == pickle.loads(pickle.dumps(ltp)).name == "small"

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from .._native import DEFAULT_MODEL
 from ..ltp import LTP
 
 SUFFIXES = {
@@ -111,7 +112,7 @@ def _add_input_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--model", default="small", help="small, base or a folder (default: small)")
+    add("--model", default=DEFAULT_MODEL, help="fast, small, base or a folder (default: small)")
     add("--scheme", default="ltp", help="ltp, pku or ud (default: ltp)")
     add("--dictionary", "--dict", type=Path, action="append", default=[], metavar="FILE", help="words to keep whole")
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N (default: auto)")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from .._native import DEFAULT_MODEL
 from ..catalog import StrPath
 from .actor import Analyzer, Settings, check_columns
 
@@ -17,7 +18,7 @@ def analyze(
     output: str = "analysis",
     tasks: Iterable[str] | None = None,
     split: bool = True,
-    model: StrPath = "small",
+    model: StrPath = DEFAULT_MODEL,
     scheme: str = "ltp",
     dictionary: StrPath | None = None,
     actors: int | None = None,
