@@ -20,16 +20,17 @@ impl Ltp {
         texts: impl IntoIterator<Item = T>,
         request: Request,
     ) -> impl Iterator<Item = Result<Document>> {
-        let mut rest = Some(texts.into_iter().fuse());
+        let mut rest = Some(texts.into_iter().fuse().peekable());
         let batches = iter::from_fn(move || {
             let (mut batch, mut bytes) = (Vec::new(), 0);
-            for text in rest.as_mut()? {
+            let (texts, limit) = (rest.as_mut()?, self.stream_batch_bytes());
+            // A huge text may be refused, and must not take others with it.
+            while bytes < limit
+                && let Some(text) = texts.next_if(|text| batch.is_empty() || text.as_ref().len() < limit)
+            {
                 // Empty texts take room too.
                 bytes += text.as_ref().len() + 8;
                 batch.push(text);
-                if bytes >= self.stream_batch_bytes() {
-                    break;
-                }
             }
             let documents = (!batch.is_empty()).then(|| self.analyze_batch(&batch, request))?;
             Some(documents.inspect_err(|_| rest = None))

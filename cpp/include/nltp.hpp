@@ -191,7 +191,10 @@ class Ltp {
     size_t bytes = 0;
     try {
       for (auto&& text : texts) {
-        bytes += batch.emplace_back(text).size() + sizeof(std::string);
+        std::string next(text);
+        // A huge text may be refused, and must not take others with it.
+        if (next.size() >= enough && !batch.empty()) deliver(std::exchange(batch, {}), take, request);
+        bytes += batch.emplace_back(std::move(next)).size() + sizeof(std::string);
         if (bytes < enough) continue;
         bytes = 0;
         deliver(std::exchange(batch, {}), take, request);

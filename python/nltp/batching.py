@@ -23,7 +23,10 @@ def batches[Item](items: Iterable[Item], weight: Callable[[Item], int], threads:
     size, capacity = 0, batch_capacity(threads)
     try:
         for item in items:
-            size += weight(item)
+            if (more := weight(item)) >= capacity and batch:  # it may be refused, and must not take others with it
+                yield batch
+                batch, size = [], 0
+            size += more
             batch.append(item)
             if size >= capacity:
                 yield batch

@@ -170,6 +170,10 @@ def test_a_stream_is_lazy_ordered_and_loses_nothing_before_a_fault(ltp):
     assert [next(stream).text, next(stream).text] == ["好", ""]
     with pytest.raises(TypeError, match="item 2 is int"):
         next(stream)
+    stream = ltp.stream(["好", " " * (2**27 + 1)])
+    assert next(stream).text == "好"
+    with pytest.raises(ValueError, match="over the limit"):
+        next(stream)
 
 
 def test_schemes_have_their_own_conventions_and_tasks():

@@ -50,6 +50,12 @@ fn a_stream_reads_only_what_it_needs() {
 }
 
 #[test]
+fn a_stream_delivers_what_came_before_a_text_that_is_too_long() {
+    let results: Vec<_> = LTP.stream(["好".into(), " ".repeat((128 << 20) + 1)], Request::default()).collect();
+    assert!(matches!(results[..], [Ok(_), Err(Error::TextTooLong { .. })]));
+}
+
+#[test]
 fn a_stream_ends_after_an_error() {
     let pku = Ltp::with_options(&Options { scheme: "pku".into(), ..Options::default() }).unwrap();
     let results: Vec<_> = pku.stream(iter::repeat(" "), Request::tasks(&[Task::Srl])).collect();

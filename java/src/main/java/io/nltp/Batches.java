@@ -19,6 +19,8 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
   private final Function<List<String>, List<Document>> analyze;
   private Iterator<Document> ready = Collections.emptyIterator();
   private long taken;
+  /** A huge text may be refused, and must not take others with it, so it waits for a batch of its own. */
+  private String huge;
   /** What ended the source, to be thrown after the documents of the texts before it. */
   private Exception fault;
 
@@ -45,14 +47,22 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
   private List<String> nextBatch() {
     var batch = new ArrayList<String>();
     try {
-      for (long bytes = 0; bytes < batchBytes && texts.hasNext(); taken++) {
+      for (long bytes = 0; huge == null && bytes < batchBytes && texts.hasNext(); taken++) {
         String text = Objects.requireNonNull(texts.next(), () -> "text " + taken + " is null");
-        batch.add(text);
+        if (text.length() < batchBytes) {
+          batch.add(text);
+        } else {
+          huge = text;
+        }
         // Empty texts take room too.
         bytes += BYTES_PER_CHINESE_CHARACTER * (2L + text.length());
       }
     } catch (Exception error) {
       fault = error;
+    }
+    if (batch.isEmpty() && huge != null) {
+      batch.add(huge);
+      huge = null;
     }
     return batch;
   }

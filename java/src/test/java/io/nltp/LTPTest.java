@@ -148,7 +148,9 @@ class LTPTest {
     assertThrows(NumberFormatException.class, () -> ltp.stream(numbers).forEach(next -> found.add(next.text())));
     var withNull = ltp.stream(Stream.of("好", null));
     assertFails(NullPointerException.class, "text 1 is null", () -> withNull.forEach(next -> found.add(next.text())));
-    assertEquals(List.of("第1句", "第2句", "好"), found);
+    var tooLong = ltp.stream(Stream.of("短", " ".repeat((128 << 20) + 1)));
+    assertThrows(IllegalArgumentException.class, () -> tooLong.forEach(next -> found.add(next.text())));
+    assertEquals(List.of("第1句", "第2句", "好", "短"), found);
   }
 
   private static <T> T sent(T value, Class<T> kind) throws IOException, ClassNotFoundException {
