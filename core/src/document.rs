@@ -93,6 +93,29 @@ pub struct Edge {
     pub label: Text,
 }
 
+/// A sentence's syntactic tree, from heads to their children.
+#[derive(Clone, Debug)]
+pub struct Dependents(Vec<Vec<usize>>);
+
+impl Dependents {
+    /// [`Sentence::children`].
+    pub fn children(&self, word: usize) -> &[usize] {
+        self.0.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// [`Sentence::subtree`].
+    pub fn subtree(&self, word: usize) -> Range<usize> {
+        let (mut first, mut last) = (word, word);
+        while let Some(&child) = self.children(first).first().filter(|&&child| child < first) {
+            first = child;
+        }
+        while let Some(&child) = self.children(last).last().filter(|&&child| child > last) {
+            last = child;
+        }
+        first..last + 1
+    }
+}
+
 impl Document {
     /// The words of all sentences.
     pub fn words(&self) -> impl Iterator<Item = &Word> {
@@ -151,14 +174,59 @@ impl Sentence {
 
     /// `word` and all that it governs. A tree is projective, so these are a range.
     pub fn subtree(&self, word: usize) -> Range<usize> {
-        let (mut first, mut last) = (word, word);
-        while let Some(child) = (0..first).find(|&other| self.words[other].head == Some(first)) {
-            first = child;
+        self.dependents().subtree(word)
+    }
+
+    /// The children of every word, found in one pass. Use it in place of asking for each word's.
+    pub fn dependents(&self) -> Dependents {
+        let mut children = vec![Vec::new(); self.words.len()];
+        for (word, head) in self.words.iter().enumerate().filter_map(|(index, word)| Some((index, word.head?))) {
+            children.get_mut(head).into_iter().for_each(|children| children.push(word));
         }
-        while let Some(child) = (last + 1..self.words.len()).rfind(|&other| self.words[other].head == Some(last)) {
-            last = child;
+        Dependents(children)
+    }
+
+    /// What is wrong with a sentence that came from outside, if an index or range in it names nothing.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let count = self.words.len();
+        let missing = |name: &str, index: usize| {
+            (index >= count).then(|| format!("{name} is word {index}, but there are {count} words"))
+        };
+        let reversed =
+            |name: &str, start: usize, end: usize| (start > end).then(|| format!("{name} ends before it starts"));
+        let word_fault = |(index, word): (usize, &Word)| {
+            let fault = reversed("it", word.start, word.end).or_else(|| missing("its head", word.head?))?;
+            Some(format!("word {index}: {fault}"))
+        };
+        let span_fault = |span: &Span| {
+            let Range { start, end } = span.words;
+            let fault = reversed("it", span.start, span.end).or_else(|| {
+                (start >= end || end > count).then(|| format!("[{start}, {end}] is no range of the {count} words"))
+            })?;
+            Some(format!("the span {:?}: {fault}", span.label))
+        };
+        let edge_fault = |edge: &Edge| {
+            missing("an edge's dependent", edge.dependent).or_else(|| missing("an edge's head", edge.head?))
+        };
+        let frames = || self.frames.iter().flatten();
+        reversed("it", self.start, self.end)
+            .or_else(|| self.words.is_empty().then(|| "it has no words".into()))
+            .or_else(|| self.words.iter().enumerate().find_map(word_fault))
+            .or_else(|| self.entities.iter().flatten().chain(frames().flat_map(|f| &f.arguments)).find_map(span_fault))
+            .or_else(|| frames().find_map(|frame| missing("a predicate", frame.predicate)))
+            .or_else(|| self.edges.iter().flatten().find_map(edge_fault))
+            .or_else(|| self.has_cycle().then(|| "its words' heads form a cycle".into()))
+    }
+
+    fn has_cycle(&self) -> bool {
+        let dependents = self.dependents();
+        let mut waiting: Vec<_> = (0..self.words.len()).filter(|&word| self.words[word].head.is_none()).collect();
+        let mut reached = 0;
+        while let Some(word) = waiting.pop() {
+            reached += 1;
+            waiting.extend(dependents.children(word));
         }
-        first..last + 1
+        reached < self.words.len()
     }
 
     /// Rewrites every `start` and `end`, as a binding does to count in its own language's units.

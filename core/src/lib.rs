@@ -25,7 +25,7 @@ pub mod training;
 mod workers;
 
 pub use dictionary::{Effect, Entry, FullEntry, LONGEST_ENTRY};
-pub use document::{Document, Edge, Frame, Sentence, Span, Text, Word};
+pub use document::{Dependents, Document, Edge, Frame, Sentence, Span, Text, Word};
 pub use error::{Error, ErrorKind, Result};
 pub use format::html::with_drawing_code;
 pub use format::writer::{Format, Record, Writer};

@@ -6,7 +6,9 @@ use nltp_core::{Error, ErrorKind, Task};
 use pyo3::exceptions::{
     PyFileNotFoundError, PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyTypeError, PyValueError,
 };
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyString};
 
 pyo3::create_exception!(nltp, ModelError, PyValueError, "A model is damaged, or newer than this version of nltp.");
@@ -28,12 +30,22 @@ pub fn interruptibly<R: Send>(
     py: Python<'_>,
     work: impl FnOnce(&dyn Fn() -> bool) -> nltp_core::Result<R> + Send,
 ) -> PyResult<R> {
+    // Only the main thread runs signal handlers. Any other must not enter Python from here: if it is a daemon, the
+    // interpreter may be gone by then.
+    let hears_signals = is_main_thread(py).unwrap_or(false);
     py.detach(|| {
         let caught = RefCell::new(None);
-        let result =
-            work(&|| Python::attach(|py| py.check_signals()).map_err(|error| caught.replace(Some(error))).is_err());
+        let check = |py: Python<'_>| py.check_signals().map_err(|error| caught.replace(Some(error))).is_err();
+        let result = work(&|| hears_signals && Python::try_attach(check).unwrap_or(false));
         result.map_err(|error| caught.take().unwrap_or_else(|| raised(error)))
     })
+}
+
+fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
+    static MAIN_THREAD: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static GET_IDENT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let main = MAIN_THREAD.import(py, "threading", "main_thread")?.call0()?;
+    main.getattr(intern!(py, "ident"))?.eq(GET_IDENT.import(py, "threading", "get_ident")?.call0()?)
 }
 
 /// A `str` as UTF-8. A lone surrogate becomes one U+FFFD, so offsets stay true.

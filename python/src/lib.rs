@@ -69,7 +69,7 @@ mod _native {
     #[pymodule_export]
     use super::convert::ModelError;
     #[pymodule_export]
-    use super::document::{Document, Edge, Frame, Sentence, Span, Word};
+    use super::document::{Document, Edge, Frame, Sentence, Span, Word, document_part};
     #[pymodule_export]
     use super::engine::{Engine, Hidden};
     #[pymodule_export]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import conllu
 import pytest
@@ -65,6 +66,36 @@ def test_conllu_ids_are_distinct_and_it_reads_back():
     sentences = conllu.parse(content)
     assert [sentence.metadata["sent_id"] for sentence in sentences] == ["1-1", "3-1"]
     assert "".join(sentence.serialize() for sentence in sentences) == content
+
+
+def test_conllu_marks_documents_and_rebuilds_their_text(own_ltp):
+    def unescaped(text):
+        plain = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+        return re.sub(r"\\(u.{4}|U.{8}|.)", lambda found: plain.get(found[1]) or chr(int(found[1][1:], 16)), text)
+
+    own_ltp.add_word("a|b c")
+    texts = ["\ufeff 你好。\r\n\r\n他 来  了\u3000吗\u200b？ 用a|b\tc\U000e0001\n", "好"]
+    rebuilt = {}
+    for sentence in conllu.parse(written("conllu", [document.to_dict() for document in own_ltp.analyze(texts)])):
+        if "newdoc id" in sentence.metadata:
+            pieces = rebuilt[sentence.metadata["newdoc id"]] = []
+        for word in sentence:
+            misc = {name: unescaped(value) for name, value in (word["misc"] or {}).items()}
+            after = "" if "SpaceAfter" in misc else misc.get("SpacesAfter", " ")
+            pieces += [misc.get("SpacesBefore", ""), misc.get("SpacesInToken", word["form"]), after]
+    assert {id: "".join(pieces) for id, pieces in rebuilt.items()} == {"1": texts[0], "2": texts[1]}
+    assert own_ltp.analyze("好").to_conllu().startswith("# newdoc\n# sent_id = 1\n")
+
+
+def test_the_rows_of_one_record_reach_a_file_in_parts():
+    class Parts(list):
+        write = list.append
+
+    batch = [Document(json.dumps(plain_document("字" * 200)))], [(1, [("note", json.dumps("x" * 50_000))])]
+    parts = Parts()
+    _native.Writer("words-csv", False).write_to(parts, *batch)
+    assert b"".join(parts) == _native.Writer("words-csv", False).write(*batch)
+    assert max(map(len, parts)) < 2**21
 
 
 def test_a_page_of_one_document_is_to_html():

@@ -75,7 +75,7 @@ pub fn best_spans(scores: SpanScores, rules: &[Rule]) -> Vec<(Range<usize>, usiz
         let (outside, tags) = scores.row(unit).split_at(usize::from(scores.has_outside));
         let fresh: Path = (rule != Rule::Joined).then_some((closed, unit));
         let mut step = fresh.zip(outside.first()).map(|((total, start), score)| (total + score, (start, None)));
-        for (kind, (open, tags)) in open.iter_mut().zip(tags.chunks_exact(PLACES.len())).enumerate() {
+        for (kind, (open, tags)) in open.iter_mut().zip(tags.as_chunks::<{ PLACES.len() }>().0).enumerate() {
             let fresh = fresh.filter(|_| rule != Rule::Outside);
             let running = open.filter(|_| matches!(rule, Rule::Free | Rule::Joined));
             let with = |path: Path, tag: usize| path.map(|(total, start)| (total + tags[tag], start));

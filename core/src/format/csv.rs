@@ -16,8 +16,8 @@ pub fn write_header(own: &[&str], others: impl Iterator<Item = String>, out: &mu
     out.push_str("\r\n");
 }
 
-/// `other_cells` ends each line.
-pub fn write_words(document: &Document, row: usize, other_cells: &str, out: &mut String) {
+/// `end_line` adds the record's own cells and the line break.
+pub fn write_words(document: &Document, row: usize, out: &mut String, mut end_line: impl FnMut(&mut String)) {
     let offsets = Offsets::new(&document.text, OffsetUnit::CodePoint);
     let offset = |byte| offsets.get(&document.text, byte);
     for (number, sentence) in document.sentences.iter().enumerate() {
@@ -32,13 +32,13 @@ pub fn write_words(document: &Document, row: usize, other_cells: &str, out: &mut
                 let _ = write!(out, "{head}");
             }
             write_cell(word.deprel.as_deref().unwrap_or_default(), out);
-            out.extend([other_cells, "\r\n"]);
+            end_line(out);
         }
     }
 }
 
-/// `other_cells` ends each line.
-pub fn write_entities(document: &Document, row: usize, other_cells: &str, out: &mut String) {
+/// `end_line` adds the record's own cells and the line break.
+pub fn write_entities(document: &Document, row: usize, out: &mut String, mut end_line: impl FnMut(&mut String)) {
     let offsets = Offsets::new(&document.text, OffsetUnit::CodePoint);
     let offset = |byte| offsets.get(&document.text, byte);
     for (number, sentence) in document.sentences.iter().enumerate() {
@@ -46,7 +46,8 @@ pub fn write_entities(document: &Document, row: usize, other_cells: &str, out: &
             let _ = write!(out, "{row},{number}");
             write_cell(&entity.text, out);
             write_cell(&entity.label, out);
-            let _ = write!(out, ",{},{}{other_cells}\r\n", offset(entity.start), offset(entity.end));
+            let _ = write!(out, ",{},{}", offset(entity.start), offset(entity.end));
+            end_line(out);
         }
     }
 }

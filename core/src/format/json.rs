@@ -47,7 +47,10 @@ impl<'de> Deserialize<'de> for Document {
         let Fields { text, mut sentences } = Fields::deserialize(deserializer)?;
         let bytes: Vec<_> = text.char_indices().map(|(byte, _)| byte).chain([text.len()]).collect();
         let mut fits = true;
-        for sentence in &mut sentences {
+        for (index, sentence) in sentences.iter_mut().enumerate() {
+            if let Some(fault) = sentence.fault() {
+                return Err(D::Error::custom(format!("sentence {index}: {fault}")));
+            }
             sentence.map_offsets(|offset| {
                 fits &= offset < bytes.len();
                 bytes.get(offset).copied().unwrap_or_default()

@@ -1,5 +1,6 @@
 //! Many documents as one file, written as they come.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::str::FromStr;
 
@@ -81,19 +82,36 @@ impl Writer {
 
     /// Adds a document.
     pub fn write(&mut self, document: &Document, record: &Record, out: &mut String) {
+        self.write_draining(document, record, out, |_| {});
+    }
+
+    /// [`Self::write`] that offers `out` to `drain` after each line of a CSV. Every line repeats the record's fields, so
+    /// the lines of one document may not fit in memory.
+    pub fn write_draining(
+        &mut self,
+        document: &Document,
+        record: &Record,
+        out: &mut String,
+        mut drain: impl FnMut(&mut String),
+    ) {
         if self.written == 0 {
             self.columns = record.fields.iter().map(|(name, _)| name.clone()).collect();
             self.start(out);
         }
         self.written += 1;
+        let mut cells = None;
+        let end_line = |out: &mut String| {
+            out.extend([cells.get_or_insert_with(|| self.cells(record)), "\r\n"]);
+            drain(out);
+        };
         match self.format {
             Format::Table => out.push_str(&document.to_table()),
             Format::Words | Format::Tagged => plain::write_line(document, self.format == Format::Tagged, out),
             Format::JsonLines => write_json_line(document, record, out),
             Format::Conllu => out.push_str(&document.to_conllu_numbered(&format!("{}-", self.written))),
             Format::Html => write_inert_json(&document.to_html_line(), out),
-            Format::WordCsv => csv::write_words(document, record.row, &self.cells(record), out),
-            Format::EntityCsv => csv::write_entities(document, record.row, &self.cells(record), out),
+            Format::WordCsv => csv::write_words(document, record.row, out, end_line),
+            Format::EntityCsv => csv::write_entities(document, record.row, out, end_line),
         }
     }
 
@@ -121,15 +139,17 @@ impl Writer {
 
     fn cells(&self, record: &Record) -> String {
         let mut cells = String::new();
+        let fields: HashMap<_, _> = record.fields.iter().rev().map(|(name, json)| (name, json)).collect();
         for column in &self.columns {
-            let json = record.fields.iter().find(|(name, _)| name == column).map_or("null", |(_, json)| json);
+            let json = fields.get(column).map_or("null", |json| json);
             match serde_json::from_str::<Option<String>>(json) {
                 Ok(text) => csv::write_cell(&text.unwrap_or_default(), &mut cells),
                 Err(_) => csv::write_cell(json, &mut cells),
             }
         }
         if self.fields_vary {
-            let others = record.fields.iter().filter(|(name, _)| !self.columns.contains(name));
+            let columns: HashSet<_> = self.columns.iter().collect();
+            let others = record.fields.iter().filter(|(name, _)| !columns.contains(name));
             let members: Vec<_> = others.map(|(name, json)| format!("{}:{json}", Value::from(&**name))).collect();
             let object = if members.is_empty() { String::new() } else { format!("{{{}}}", members.join(",")) };
             csv::write_cell(&object, &mut cells);

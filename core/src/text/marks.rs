@@ -36,7 +36,8 @@ pub enum Pairing {
 pub fn pairings(units: &[Unit]) -> Vec<Pairing> {
     const DEEPEST: usize = 8;
     let mut pairings = vec![Pairing::None; units.len()];
-    let (mut open, mut emphases): (Vec<(usize, char)>, Vec<(char, usize)>) = Default::default();
+    let mut open: Vec<(usize, char)> = Vec::new();
+    let mut emphases = Vec::new();
     for (at, unit) in units.iter().enumerate().filter(|(_, unit)| is_mark(unit)) {
         if let Some(depth) = open.iter().rposition(|&(_, closer)| closer == unit.first) {
             pairings[open[depth].0] = Pairing::Opens(at as u32);

@@ -77,7 +77,7 @@ def stream(
     """Analysis stays on this thread, where Ctrl-C interrupts it, while another formats the batch before."""
 
     def write(documents: list[Document], batch: list[Record]) -> None:
-        output.write(writer.write(documents, [(record.row, record.fields) for record in batch]))
+        writer.write_to(output, documents, [(record.row, record.fields) for record in batch])
         output.flush()
         on_written(len(batch))
 

@@ -1,6 +1,7 @@
 //! A document and views of its parts. A view is made when it is asked for, so unread results cost nothing.
 
 mod objects;
+mod pickling;
 mod place;
 mod views;
 
@@ -9,17 +10,19 @@ use std::sync::Arc;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyList;
+use pyo3::types::PyString;
 
-use objects::{kept, quoted};
+use objects::{kept_list, kept_text, quoted};
+pub use pickling::document_part;
 use place::{Place, Shared};
 pub use views::{Edge, Frame, Sentence, Span, Word};
 
 /// An analysed text. Offsets are indices into `text`.
-#[pyclass(frozen, eq, module = "nltp")]
+#[pyclass(frozen, eq, weakref, module = "nltp")]
 pub struct Document {
     shared: Arc<Shared>,
-    lists: [PyOnceLock<Py<PyList>>; 3],
+    text: PyOnceLock<Py<PyString>>,
+    lists: [PyOnceLock<Py<PyAny>>; 3],
 }
 
 impl PartialEq for Document {
@@ -30,17 +33,31 @@ impl PartialEq for Document {
 
 impl From<nltp_core::Document> for Document {
     fn from(document: nltp_core::Document) -> Self {
-        Self { shared: Shared::new(document), lists: [const { PyOnceLock::new() }; 3] }
+        Self::sharing(Shared::new(document))
     }
 }
 
 impl Document {
+    fn sharing(shared: Arc<Shared>) -> Self {
+        Self { shared, text: PyOnceLock::new(), lists: [const { PyOnceLock::new() }; 3] }
+    }
+
     pub fn core(&self) -> &nltp_core::Document {
         &self.shared.document
     }
 
-    fn places(&self) -> impl Iterator<Item = Place> {
-        (0..self.shared.document.sentences.len()).map(|sentence| Place { shared: self.shared.clone(), sentence })
+    /// The list with this index among `lists`, which has the `views` of each sentence.
+    fn list<'py, T: IntoPyObject<'py>>(
+        this: &Bound<'py, Self>,
+        index: usize,
+        views: impl Fn(Place) -> Vec<T>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let Self { shared, lists, .. } = this.get();
+        if lists[index].get(this.py()).is_none() {
+            shared.set_owner(this)?;
+        }
+        let places = (0..shared.document.sentences.len()).map(|sentence| Place { shared: shared.clone(), sentence });
+        kept_list(this.py(), &lists[index], || places.flat_map(views).collect())
     }
 }
 
@@ -59,25 +76,23 @@ impl Document {
     }
 
     #[getter]
-    fn text(&self) -> &str {
-        &self.shared.document.text
+    fn text(&self, py: Python<'_>) -> Py<PyString> {
+        kept_text(py, &self.text, &self.shared.document.text)
     }
 
     #[getter]
-    fn sentences(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[0], || self.places().map(Sentence::at).collect())
+    fn sentences<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::list(this, 0, |place| vec![Sentence::at(place)])
     }
 
     #[getter]
-    fn words(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[1], || {
-            self.places().flat_map(|place| place.words(0..place.sentence().words.len())).collect()
-        })
+    fn words<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::list(this, 1, |place| place.words(0..place.sentence().words.len()))
     }
 
     #[getter]
-    fn entities(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.lists[2], || self.places().flat_map(|place| Sentence::at(place).entities()).collect())
+    fn entities<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::list(this, 2, |place| place.spans(None))
     }
 
     fn to_json(&self) -> String {

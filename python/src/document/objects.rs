@@ -11,11 +11,21 @@ pub fn quoted(py: Python<'_>, text: &str) -> PyResult<String> {
     Ok(PyString::new(py, &shown).repr()?.to_string())
 }
 
-/// A list that is made once, so that indexing it in a loop is not quadratic.
-pub fn kept<'py, T: IntoPyObject<'py>>(
+/// A string that is made once, so that slicing it in a loop is not quadratic.
+pub fn kept_text(py: Python<'_>, cell: &PyOnceLock<Py<PyString>>, text: &str) -> Py<PyString> {
+    cell.get_or_init(py, || PyString::new(py, text).unbind()).clone_ref(py)
+}
+
+/// A list that is its caller's to change, and yet is not made anew each time that a loop indexes it. `nltp.results`
+/// tells how.
+pub fn kept_list<'py, T: IntoPyObject<'py>>(
     py: Python<'py>,
-    cell: &PyOnceLock<Py<PyList>>,
+    cell: &PyOnceLock<Py<PyAny>>,
     make: impl FnOnce() -> Vec<T>,
-) -> PyResult<Py<PyList>> {
-    Ok(cell.get_or_try_init(py, || PyList::new(py, make()).map(Bound::unbind))?.clone_ref(py))
+) -> PyResult<Bound<'py, PyAny>> {
+    static LENDER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let lender = cell.get_or_try_init(py, || {
+        LENDER.import(py, "nltp.results", "Lender")?.call1((PyList::new(py, make())?,)).map(Bound::unbind)
+    })?;
+    lender.bind(py).call_method0(pyo3::intern!(py, "lend"))
 }

@@ -1,14 +1,17 @@
 //! Sentences, words, spans, frames and edges, which refer to one another.
 
+use std::hash::{Hash, Hasher};
+
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyList;
+use pyo3::types::PyString;
 
-use super::objects::{kept, quoted};
+use super::objects::{kept_list, kept_text, quoted};
+use super::pickling::Reduced;
 use super::place::Place;
 
 impl Place {
-    fn word(&self, index: usize) -> Word {
+    pub(super) fn word(&self, index: usize) -> Word {
         Word { place: self.clone(), index }
     }
 
@@ -16,37 +19,73 @@ impl Place {
         indices.map(|index| self.word(index)).collect()
     }
 
-    fn spans(&self, spans: &[nltp_core::Span]) -> Vec<Span> {
-        let span = |span: &nltp_core::Span| Span {
-            label: span.label.to_string(),
-            text: span.text.to_string(),
-            start: self.offset(span.start),
-            end: self.offset(span.end),
-            words: self.words(span.words.clone()),
-        };
-        spans.iter().map(span).collect()
+    pub(super) fn frame(&self, index: usize) -> Frame {
+        Frame { place: self.clone(), index }
+    }
+
+    pub(super) fn edge(&self, index: usize) -> Edge {
+        Edge { place: self.clone(), index }
+    }
+
+    pub(super) fn span(&self, frame: Option<usize>, index: usize) -> Span {
+        Span { place: self.clone(), frame, index }
+    }
+
+    /// The arguments of a frame or, with none, the entities.
+    pub(super) fn spans_of(&self, frame: Option<usize>) -> &[nltp_core::Span] {
+        let entities = self.sentence().entities.as_deref().unwrap_or_default();
+        frame.map_or(entities, |frame| &self.frames()[frame].arguments)
+    }
+
+    pub(super) fn spans(&self, frame: Option<usize>) -> Vec<Span> {
+        (0..self.spans_of(frame).len()).map(|index| self.span(frame, index)).collect()
+    }
+
+    fn frames(&self) -> &[nltp_core::Frame] {
+        self.sentence().frames.as_deref().unwrap_or_default()
+    }
+
+    fn edges(&self) -> &[nltp_core::Edge] {
+        self.sentence().edges.as_deref().unwrap_or_default()
     }
 }
 
 /// A sentence. The lists of tasks that were not asked for are empty.
-#[pyclass(frozen, module = "nltp")]
+#[pyclass(frozen, eq, hash, module = "nltp")]
 pub struct Sentence {
     place: Place,
-    words: PyOnceLock<Py<PyList>>,
+    text: PyOnceLock<Py<PyString>>,
+    lists: [PyOnceLock<Py<PyAny>>; 4],
+}
+
+impl PartialEq for Sentence {
+    fn eq(&self, other: &Self) -> bool {
+        self.place == other.place
+    }
+}
+
+impl Hash for Sentence {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.place.hash(state);
+    }
 }
 
 impl Sentence {
     pub(super) fn at(place: Place) -> Self {
-        Self { place, words: PyOnceLock::new() }
+        Self { place, text: PyOnceLock::new(), lists: [const { PyOnceLock::new() }; 4] }
+    }
+
+    fn slice(&self) -> &str {
+        let sentence = self.place.sentence();
+        &self.place.shared.document.text[sentence.start..sentence.end]
     }
 }
 
 #[pymethods]
 impl Sentence {
     #[getter]
-    fn text(&self) -> &str {
-        let sentence = self.place.sentence();
-        &self.place.shared.document.text[sentence.start..sentence.end]
+    fn text(&self, py: Python<'_>) -> Py<PyString> {
+        kept_text(py, &self.text, self.slice())
     }
 
     #[getter]
@@ -60,8 +99,8 @@ impl Sentence {
     }
 
     #[getter]
-    fn words(&self, py: Python<'_>) -> PyResult<Py<PyList>> {
-        kept(py, &self.words, || self.place.words(0..self.place.sentence().words.len()))
+    fn words<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        kept_list(py, &self.lists[0], || self.place.words(0..self.place.sentence().words.len()))
     }
 
     #[getter]
@@ -70,48 +109,36 @@ impl Sentence {
     }
 
     #[getter]
-    pub(super) fn entities(&self) -> Vec<Span> {
-        self.place.spans(self.place.sentence().entities.as_deref().unwrap_or_default())
+    fn entities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        kept_list(py, &self.lists[1], || self.place.spans(None))
     }
 
     #[getter]
-    fn frames(&self) -> Vec<Frame> {
-        let frames = self.place.sentence().frames.iter().flatten();
-        frames
-            .map(|f| Frame { predicate: self.place.word(f.predicate), arguments: self.place.spans(&f.arguments) })
-            .collect()
+    fn frames<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        kept_list(py, &self.lists[2], || (0..self.place.frames().len()).map(|index| self.place.frame(index)).collect())
     }
 
     #[getter]
-    fn edges(&self) -> Vec<Edge> {
-        let edge = |edge: &nltp_core::Edge| Edge {
-            dependent: self.place.word(edge.dependent),
-            head: edge.head.map(|head| self.place.word(head)),
-            label: edge.label.to_string(),
-        };
-        self.place.sentence().edges.iter().flatten().map(edge).collect()
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        kept_list(py, &self.lists[3], || (0..self.place.edges().len()).map(|index| self.place.edge(index)).collect())
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.place == other.place
-    }
-
-    fn __hash__(&self) -> usize {
-        self.place.sentence().start
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.place.reduced(py, "sentence", &[])
     }
 
     fn __str__(&self) -> &str {
-        self.text()
+        self.slice()
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("Sentence({}, start={}, end={})", quoted(py, self.text())?, self.start(), self.end()))
+        Ok(format!("Sentence({}, start={}, end={})", quoted(py, self.slice())?, self.start(), self.end()))
     }
 }
 
 /// A word. It also serves as its own index in its sentence.
 #[pyclass(frozen, eq, hash, module = "nltp")]
-#[derive(Clone, PartialEq, Hash)]
+#[derive(PartialEq, Hash)]
 pub struct Word {
     place: Place,
     #[pyo3(get)]
@@ -158,17 +185,21 @@ impl Word {
 
     #[getter]
     fn children(&self) -> Vec<Word> {
-        self.place.words(self.place.sentence().children(self.index))
+        self.place.words(self.place.dependents().children(self.index).iter().copied())
     }
 
     #[getter]
     fn subtree(&self) -> Vec<Word> {
-        self.place.words(self.place.sentence().subtree(self.index))
+        self.place.words(self.place.dependents().subtree(self.index))
     }
 
     #[getter]
     fn sentence(&self) -> Sentence {
         Sentence::at(self.place.clone())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.place.reduced(py, "word", &[self.index])
     }
 
     fn __index__(&self) -> usize {
@@ -187,56 +218,136 @@ impl Word {
 }
 
 /// An entity or an argument. `words` are the fewest that cover it.
-#[pyclass(frozen, eq, hash, get_all, module = "nltp")]
-#[derive(Clone, PartialEq, Hash)]
+#[pyclass(frozen, eq, hash, module = "nltp")]
 pub struct Span {
-    label: String,
-    text: String,
-    start: usize,
-    end: usize,
-    words: Vec<Word>,
+    place: Place,
+    /// The frame of an argument.
+    frame: Option<usize>,
+    index: usize,
+}
+
+/// Two predicates may share an argument.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.span() == other.span() && self.place == other.place
+    }
+}
+
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.place, self.span().start, self.span().end).hash(state);
+    }
+}
+
+impl Span {
+    fn span(&self) -> &nltp_core::Span {
+        &self.place.spans_of(self.frame)[self.index]
+    }
 }
 
 #[pymethods]
 impl Span {
+    #[getter]
+    fn label(&self) -> &str {
+        &self.span().label
+    }
+
+    #[getter]
+    fn text(&self) -> &str {
+        &self.span().text
+    }
+
+    #[getter]
+    fn start(&self) -> usize {
+        self.place.offset(self.span().start)
+    }
+
+    #[getter]
+    fn end(&self) -> usize {
+        self.place.offset(self.span().end)
+    }
+
+    #[getter]
+    fn words(&self) -> Vec<Word> {
+        self.place.words(self.span().words.clone())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.place.reduced(py, "span", &[self.frame.as_slice(), &[self.index]].concat())
+    }
+
     fn __str__(&self) -> &str {
-        &self.text
+        self.text()
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("Span({}, label='{}', start={}, end={})", quoted(py, &self.text)?, self.label, self.start, self.end))
+        let (text, label) = (quoted(py, self.text())?, self.label());
+        Ok(format!("Span({text}, label='{label}', start={}, end={})", self.start(), self.end()))
     }
 }
 
 /// A predicate and its arguments.
-#[pyclass(frozen, eq, get_all, module = "nltp")]
-#[derive(PartialEq)]
+#[pyclass(frozen, eq, hash, module = "nltp")]
+#[derive(PartialEq, Hash)]
 pub struct Frame {
-    predicate: Word,
-    arguments: Vec<Span>,
+    place: Place,
+    index: usize,
 }
 
 #[pymethods]
 impl Frame {
+    #[getter]
+    fn predicate(&self) -> Word {
+        self.place.word(self.place.frames()[self.index].predicate)
+    }
+
+    #[getter]
+    fn arguments(&self) -> Vec<Span> {
+        self.place.spans(Some(self.index))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.place.reduced(py, "frame", &[self.index])
+    }
+
     fn __repr__(&self) -> String {
-        let arguments: String = self.arguments.iter().map(|span| format!(" {}[{}]", span.label, span.text)).collect();
-        format!("Frame({}:{arguments})", self.predicate.text())
+        let arguments: String =
+            self.arguments().iter().map(|span| format!(" {}[{}]", span.label(), span.text())).collect();
+        format!("Frame({}:{arguments})", self.predicate().text())
     }
 }
 
 /// An edge of the semantic graph. The root's `head` is None.
-#[pyclass(frozen, eq, get_all, module = "nltp")]
-#[derive(PartialEq)]
+#[pyclass(frozen, eq, hash, module = "nltp")]
+#[derive(PartialEq, Hash)]
 pub struct Edge {
-    dependent: Word,
-    head: Option<Word>,
-    label: String,
+    place: Place,
+    index: usize,
 }
 
 #[pymethods]
 impl Edge {
+    #[getter]
+    fn dependent(&self) -> Word {
+        self.place.word(self.place.edges()[self.index].dependent)
+    }
+
+    #[getter]
+    fn head(&self) -> Option<Word> {
+        self.place.edges()[self.index].head.map(|head| self.place.word(head))
+    }
+
+    #[getter]
+    fn label(&self) -> &str {
+        &self.place.edges()[self.index].label
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        self.place.reduced(py, "edge", &[self.index])
+    }
+
     fn __repr__(&self) -> String {
-        let head = self.head.as_ref().map(|head| format!(" ← {}", head.text())).unwrap_or_default();
-        format!("Edge({} {}{head})", self.dependent.text(), self.label)
+        let head = self.head().map(|head| format!(" ← {}", head.text())).unwrap_or_default();
+        format!("Edge({} {}{head})", self.dependent().text(), self.label())
     }
 }
