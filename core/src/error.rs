@@ -13,7 +13,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
-    #[error("no model at {}: expected `small`, or a folder with manifest.json and network.pt. For `base`, make a folder with `nltp fetch base --to DIR`", path.display())]
+    #[error("no model at {}: expected `fast`, `small`, or a folder with manifest.json and network.pt. For `base`, make a folder with `nltp fetch base --to DIR`", path.display())]
     ModelNotFound { path: PathBuf },
     #[error("the model at {} is damaged: {cause}. Copy or export it again", path.display())]
     DamagedModel { path: PathBuf, cause: String },

@@ -23,6 +23,6 @@ macro_rules! files {
 }
 
 /// The models that need no folder.
-pub static BUILT_IN: &[Files] = &[files!("small")];
+pub static BUILT_IN: &[Files] = &[files!("small"), files!("fast")];
 /// The LoRA weights and heads from which `base` is built.
 pub static BASE_ADAPTER: &[u8] = include_bytes!("../base/adapter.safetensors");

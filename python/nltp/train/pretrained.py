@@ -25,7 +25,11 @@ class _Pin(NamedTuple):
 
 
 # An adapter is noise on any weights but those that it was trained on.
-_PINNED = {"google-bert/bert-base-chinese": _Pin("8f23c25b06e129b6c986331a13d8d025a92cf0ea", "8f9eca2fbab2b39893f32e837ab521215eb24e9b60d444f7f7074d69cf9b8008")}
+_PINNED = {
+    "google-bert/bert-base-chinese": _Pin(
+        "8f23c25b06e129b6c986331a13d8d025a92cf0ea", "8f9eca2fbab2b39893f32e837ab521215eb24e9b60d444f7f7074d69cf9b8008"
+    )
+}
 
 
 def _revision(name: str) -> str:
