@@ -1,4 +1,4 @@
-"""Times nltp beside LTP 4.2, spaCy and jieba, each in a process of its own, and prints Markdown tables."""
+"""Times nltp beside LTP 4.2, spaCy, jieba and rjieba, each in a process of its own, and prints Markdown tables."""
 
 import argparse
 import json
@@ -14,6 +14,7 @@ import nltp
 HERE = Path(__file__).parent
 TASK_SETS = [(tasks, "sentences") for tasks in ("all", "lexical", "words")]
 OTHER_TEXTS = [("all", "queries"), ("all", "paragraphs")]
+WORDS = [("cut", "sentences"), ("loop", "sentences"), ("loop", "paragraphs"), ("tags", "sentences")]
 INTERFACES = [(call, "sentences") for call in ("analyze", "to_dict", "staged")]
 
 
@@ -67,7 +68,9 @@ def main() -> None:
         "nltp base": ("nltp", "base", None, TASK_SETS[:1]),
         "LTP base": ("ltp", f"{arguments.ltp}/base", None, TASK_SETS[:1]),
         "spaCy": ("spacy", "zh_core_web_sm", None, TASK_SETS),
-        "jieba": ("jieba", "", None, TASK_SETS),
+        "nltp fast": ("nltp", "fast", None, WORDS),
+        "jieba": ("jieba", "", None, WORDS),
+        "rjieba": ("rjieba", "", None, WORDS),
     }
     results = {}
     for name, (toolkit, model, threads, cases) in contenders.items():

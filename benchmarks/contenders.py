@@ -25,6 +25,9 @@ def nltp_calls(model: str, device: str, threads: int | None) -> dict[str, Analys
 
     calls = {name: lambda texts, tasks=tasks: ltp.pipeline(texts, tasks) for name, tasks in TASKS.items()}
     return calls | {
+        "cut": ltp.cut,
+        "loop": lambda texts: [ltp.cut(text) for text in texts],
+        "tags": lambda texts: ltp.pipeline(texts, ["cws", "pos"]),
         "analyze": ltp.analyze,
         "to_dict": lambda texts: [d.to_dict() for d in ltp.analyze(texts)],
         "staged": staged,
@@ -44,10 +47,21 @@ def ltp_calls(model: str, device: str, threads: int | None) -> dict[str, Analyse
     return {name: lambda texts, tasks=tasks: in_batches(texts, tasks) for name, tasks in TASKS.items()}
 
 
-def jieba_calls(model: str, device: str, threads: int | None) -> dict[str, Analyser]:
-    import jieba
+def one_by_one(cut: Callable[[str], object], tag: Callable[[str], object]) -> dict[str, Analyser]:
+    calls = {"cut": cut, "loop": cut, "tags": tag}
+    return {name: lambda texts, call=call: [call(text) for text in texts] for name, call in calls.items()}
 
-    return {"words": lambda texts: [jieba.lcut(text) for text in texts]}
+
+def jieba_calls(model: str, device: str, threads: int | None) -> dict[str, Analyser]:
+    import jieba.posseg
+
+    return one_by_one(jieba.lcut, jieba.posseg.lcut)
+
+
+def rjieba_calls(model: str, device: str, threads: int | None) -> dict[str, Analyser]:
+    import rjieba
+
+    return one_by_one(rjieba.cut, rjieba.tag)
 
 
 def spacy_calls(model: str, device: str, threads: int | None) -> dict[str, Analyser]:
@@ -87,7 +101,7 @@ def latency(call: Analyser, texts: list[str]) -> float:
 
 def main() -> None:
     job = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
-    makers = {"nltp": nltp_calls, "ltp": ltp_calls, "jieba": jieba_calls, "spacy": spacy_calls}
+    makers = {"nltp": nltp_calls, "ltp": ltp_calls, "jieba": jieba_calls, "rjieba": rjieba_calls, "spacy": spacy_calls}
     calls = makers[job["toolkit"]](job["model"], job["device"], job["threads"])
     figures = {}
     for name, kind in job["cases"]:
