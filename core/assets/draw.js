@@ -17,7 +17,12 @@ const LEVEL_HEIGHT = 21;
 const ROLE_HEIGHT = 22;
 const ARROW_LENGTH = 6;
 const CORNER = 7;
-const HUES = new Map(Object.entries({ Nh: 340, Ni: 30, Ns: 150, A0: 205, A1: 25, A2: 140, A3: 320, A4: 55 }));
+const HUES = new Map([
+  ...Object.entries({ Nh: 340, Ni: 30, Ns: 150, Title: 305, Product: 55, Work: 272 }),
+  ...Object.entries({ Time: 208, Duration: 183, Money: 95, Percent: 240, Quantity: 8 }),
+  ...Object.entries({ A0: 205, A1: 25, A2: 140, A3: 320, A4: 55 }),
+]);
+const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -62,18 +67,33 @@ function box(left, right, y, height, rx, attributes = {}) {
 }
 
 /** The viewer explains any element that has `data-layer` and `data-label`. */
-function drawLabel(layer, label, x, y, width = labelWidth(label), font = FONTS.label) {
+function drawLabel(layer, label, x, y, { caption = label, width = labelWidth(caption), font = FONTS.label } = {}) {
   return svg("g", { class: "nltp-label", "data-layer": layer, "data-label": label }, [
     box(x - width / 2, x + width / 2, y, LABEL_HEIGHT, 5),
-    centredText(label, font, x, y),
+    centredText(caption, font, x, y),
   ]);
+}
+
+/** A label names its head or predicate if that is drawn in another part of the sentence. */
+function captionOf(label, remote) {
+  return remote === undefined ? label : `${label} ← ${remote}`;
+}
+
+/** Gives links their captions and widths. A word's links from outside the drawing share one stalk. */
+function measureLinks(links) {
+  const stalks = Map.groupBy(links.filter(({ head }) => head === null), ({ dependent }) => dependent);
+  return links.flatMap((link) => {
+    const shared = link.head === null ? stalks.get(link.dependent) : [link];
+    const caption = shared.map(({ label, remote }) => captionOf(label, remote)).join(", ");
+    return link === shared[0] ? [{ ...link, caption, width: labelWidth(caption) }] : [];
+  });
 }
 
 /** The part of a sentence that the `shown` layers draw. A hidden layer and an absent one both come out empty. */
 function selectLayers(sentence, shown) {
   const { words } = sentence;
   const select = (layer, items = []) => (shown.has(layer) ? items : []);
-  const tree = words.map((word, dependent) => ({ dependent, head: word.head, label: word.deprel }));
+  const tree = words.map(({ head, deprel, remote }, dependent) => ({ dependent, head, label: deprel, remote }));
   return {
     words,
     tags: select("pos", words[0]?.pos === undefined ? [] : words.map((word) => word.pos)),
@@ -88,9 +108,10 @@ function selectLayers(sentence, shown) {
 function wordWidths({ words, tags, entities, frames }) {
   const widths = words.map((word) => textWidth(word.text, FONTS.word) + 8);
   tags.forEach((tag, word) => (widths[word] = Math.max(widths[word], textWidth(tag, FONTS.tag) + 8)));
-  for (const span of [...entities, ...frames.flatMap((frame) => frame.arguments)]) {
+  const roles = frames.flatMap(({ remote, arguments: spans }) => spans.map((span) => ({ ...span, remote })));
+  for (const span of [...entities, ...roles]) {
     const [first, end] = span.words;
-    const share = labelWidth(span.label) / (end - first);
+    const share = labelWidth(captionOf(span.label, span.remote)) / (end - first);
     for (let word = first; word < end; word++) widths[word] = Math.max(widths[word], share);
   }
   return widths;
@@ -121,7 +142,7 @@ function drawArc(layer, arc, columns, base, direction) {
   return svg("g", { class: "nltp-arc", "data-words": `${arc.left} ${arc.right}` }, [
     svg("path", { class: "nltp-line", d: line }),
     svg("path", { class: "nltp-arrow", d: `M${tip} ${base}L${tip - 3} ${neck}H${tip + 3}Z` }),
-    drawLabel(layer, arc.label, labelX(arc, columns), y),
+    drawLabel(layer, arc.label, labelX(arc, columns), y, { caption: arc.caption }),
   ]);
 }
 
@@ -147,7 +168,7 @@ function tagBand({ tags }, columns) {
   const draw = (top) =>
     tags.map((tag, word) => {
       const { left, centre, right } = columns[word];
-      return drawLabel("pos", tag, centre, top + TAG_HEIGHT / 2, right - left, FONTS.tag);
+      return drawLabel("pos", tag, centre, top + TAG_HEIGHT / 2, { width: right - left, font: FONTS.tag });
     });
   return { layer: "pos", height: tags.length && TAG_HEIGHT, draw };
 }
@@ -169,12 +190,15 @@ function entityBand({ words, entities }, columns) {
   const bars = entities.map((entity) => {
     const { left, right } = entityExtent(entity, words, columns);
     const spare = Math.max(0, labelWidth(entity.label) - (right - left)) / 2;
-    return { label: entity.label, left: left - spare, right: right + spare };
+    return { entity, left: left - spare, right: right + spare };
   });
   const draw = (top) =>
-    bars.map(({ label, left, right, row }) =>
-      tinted(drawLabel("ner", label, (left + right) / 2, top + (row + 0.5) * rowHeight, right - left), label),
-    );
+    bars.map(({ entity, left, right, row }) => {
+      const bar = drawLabel("ner", entity.label, (left + right) / 2, top + (row + 0.5) * rowHeight, {
+        width: right - left,
+      });
+      return Object.assign(tinted(bar, entity.label), { entity }); // for its explanation
+    });
   return { layer: "ner", height: packRows(bars, 1) * rowHeight, draw };
 }
 
@@ -182,7 +206,8 @@ function entityBand({ words, entities }, columns) {
 function roleBand({ words, frames }, columns) {
   const rowHeight = ROLE_HEIGHT + LABEL_HEIGHT + 10;
   const strips = frames.map((frame) => {
-    const ends = [frame.predicate, ...frame.arguments.flatMap(({ words: [first, end] }) => [first, end - 1])];
+    const own = frame.predicate === null ? [] : [frame.predicate];
+    const ends = [...own, ...frame.arguments.flatMap(({ words: [first, end] }) => [first, end - 1])];
     return { frame, left: columns[Math.min(...ends)].left, right: columns[Math.max(...ends)].right };
   });
   const draw = (top) =>
@@ -197,24 +222,23 @@ function drawFrame({ frame, left, right }, words, columns, y) {
       ...words.slice(first, end).map((word, at) => centredText(word.text, FONTS.role, columns[first + at].centre, y)),
     ]);
   const drawArgument = ({ label, words: [first, end] }) => {
-    const x = columns[first].left + labelWidth(label) / 2;
-    const caption = drawLabel("srl", label, x, y + (ROLE_HEIGHT + LABEL_HEIGHT) / 2);
-    return tinted(svg("g", {}, [drawSpan("nltp-argument", first, end), caption]), label);
+    const caption = captionOf(label, frame.remote);
+    const x = columns[first].left + labelWidth(caption) / 2;
+    const name = drawLabel("srl", label, x, y + (ROLE_HEIGHT + LABEL_HEIGHT) / 2, { caption });
+    return tinted(svg("g", {}, [drawSpan("nltp-argument", first, end), name]), label);
   };
-  return svg("g", { class: "nltp-frame", "data-words": frame.predicate }, [
+  const isHere = frame.predicate !== null;
+  return svg("g", { class: "nltp-frame", ...(isHere && { "data-words": frame.predicate }) }, [
     svg("path", { class: "nltp-thread", d: `M${left} ${y}H${right}` }),
     ...frame.arguments.map(drawArgument),
-    drawSpan("nltp-predicate", frame.predicate, frame.predicate + 1),
+    ...(isHere ? [drawSpan("nltp-predicate", frame.predicate, frame.predicate + 1)] : []),
   ]);
 }
 
 /** Draws the layers named in the set `shown`, out of pos, ner, dep, sdp and srl. */
 function drawSentence(sentence, shown) {
   const parts = selectLayers(sentence, shown);
-  const [tree, graph] = [parts.tree, parts.graph].map((links) => {
-    const measured = links.map((link) => ({ ...link, width: labelWidth(link.label) }));
-    return planArcs(measured, parts.words.length);
-  });
+  const [tree, graph] = [parts.tree, parts.graph].map((links) => planArcs(measureLinks(links), parts.words.length));
   const columns = placeColumns(wordWidths(parts), [tree, graph], MARGIN);
   const bands = [
     arcBand("dep", tree, columns, -1),
@@ -232,7 +256,10 @@ function drawSentence(sentence, shown) {
   }
   const size = { width: Math.ceil((columns.at(-1)?.right ?? 0) + MARGIN), height: top + MARGIN };
   const type = { "font-family": FONT_FAMILY, "text-anchor": "middle", "xml:lang": "zh" };
-  return svg("svg", { class: "nltp-drawing", viewBox: `0 0 ${size.width} ${size.height}`, ...size, ...type }, groups);
+  const viewBox = `0 0 ${size.width} ${size.height}`;
+  const drawing = svg("svg", { class: "nltp-drawing", viewBox, ...size, ...type }, groups);
+  drawing.style.setProperty("--nltp-width", `${size.width}px`);
+  return drawing;
 }
 
 /** An SVG file that needs no style sheet: the colours that `drawing` has on the page become attributes. */
@@ -246,7 +273,9 @@ function toSvgFile(drawing) {
     copies[index].setAttribute("stroke-width", parseFloat(style.strokeWidth));
   });
   copy.prepend(svg("rect", { width: "100%", height: "100%", fill: getComputedStyle(drawing).backgroundColor }));
-  return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
+  for (const stop of copy.querySelectorAll("[tabindex]")) stop.removeAttribute("tabindex");
+  const source = new XMLSerializer().serializeToString(copy).replace(NOT_IN_XML, "\ufffd");
+  return new Blob([source], { type: "image/svg+xml" });
 }
 
 async function toPngFile(drawing) {

@@ -1,6 +1,6 @@
 // Geometry: where words, arcs and labels go so that nothing collides. It never touches the DOM.
 //
-// A page holds layout.js, draw.js and viewer.js, in that order, inside one function, so their names stay private.
+// A page holds all the scripts of this folder inside one function, so their names stay private.
 
 const WORD_GAP = 10;
 const LEG_GAP = 7; // between the arcs that meet at one word
@@ -77,7 +77,7 @@ function placeColumns(wordWidths, plans, margin) {
   );
   const arcsBySlotEnd = widths.map(() => []);
   for (const arc of plans.flatMap((plan) => plan.arcs)) {
-    if (isRoot(arc)) widths[arc.left] = Math.max(widths[arc.left], arc.width);
+    if (isRoot(arc)) widths[arc.left] = Math.max(widths[arc.left], arc.width + 2 * Math.abs(arc.legs[0].offset));
     else arcsBySlotEnd[arc.slot.to.word].push(arc);
   }
   const columns = [];

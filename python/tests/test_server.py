@@ -172,8 +172,8 @@ def test_on_loopback_a_foreign_host_or_origin_is_refused(url, headers, status):
 def test_the_scripts_digest_is_the_browsers_after_a_crlf_checkout(monkeypatch):
     fill = app.with_drawing_code
     monkeypatch.setattr(app, "with_drawing_code", lambda template: fill(template).replace("\n", "\r\n"))
-    page, headers = app._page()
-    script = page.replace("\r\n", "\n").partition("<script>")[2].rpartition("</script>")[0]
+    page, headers = app._page("ltp")
+    script = page.decode().replace("\r\n", "\n").partition("<script>")[2].rpartition("</script>")[0]
     assert base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() in headers["Content-Security-Policy"]
 
 
@@ -186,7 +186,7 @@ def test_a_taken_port_is_named(capsys):
 class HeldModel:
     """Notes its batches, and holds those that start with 等 until it is released."""
 
-    threads = 1
+    threads, scheme = 1, "ltp"
 
     def __init__(self, ltp):
         self.ltp, self.batches, self.released = ltp, [], threading.Event()

@@ -6,6 +6,8 @@ const DOCUMENTS: &str = "/*DOCUMENTS*/";
 const SCRIPT: &str = concat!(
     include_str!("../../assets/layout.js"),
     include_str!("../../assets/draw.js"),
+    include_str!("../../assets/parts.js"),
+    include_str!("../../assets/explain.js"),
     include_str!("../../assets/viewer.js"),
 );
 

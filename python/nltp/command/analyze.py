@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from json import dumps
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from .._native import Writer
 from ..extras import require_extra
 from ..files import writing_file
+from ..pages import naming_scheme
 from . import folders
 from .inputs import texts_or_paths
 from .options import SUFFIXES, format_of, open_model
@@ -24,6 +25,17 @@ from .terminal import Progress, report
 
 _TASKS_SHOWN = {"words": ["seg"], "tagged": ["pos"], "entities-csv": ["ner"]}
 _TASKS_SHOWN_IF_PRESENT = {"words-csv": ["pos", "ner", "dep"], "conllu": ["pos", "ner", "dep", "sdp"]}
+
+
+class _Page:
+    """An output that names the scheme in a page as it passes."""
+
+    def __init__(self, output: BinaryIO, scheme: str) -> None:
+        self._output, self._scheme, self.flush = output, scheme, output.flush
+
+    def write(self, content: bytes) -> int:
+        self._output.write(naming_scheme(content, self._scheme))
+        return len(content)
 
 
 class Analysis:
@@ -39,6 +51,8 @@ class Analysis:
         self._ltp.analyze([], self._tasks)  # a wrong task is named before any input is awaited
 
     def write(self, records: Iterable[Record], fields_vary: bool, output: BinaryIO, progress: Progress) -> None:
+        if self._format == "html":
+            output = cast(BinaryIO, _Page(output, self._ltp.scheme))
         writer = Writer(self._format, fields_vary)
         stream(self._ltp, self._tasks, self._split, progress.reading(records), writer, output, progress.add_rows)
 

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .._native import VERSION, with_drawing_code
 from ..ltp import LTP
+from ..pages import naming_scheme
 from .batching import Batcher
 from .schemas import Document, Health, Problem, Query
 
@@ -168,7 +169,7 @@ def _parsed(body: bytearray) -> Query:
     return query
 
 
-def _page() -> tuple[str, dict[str, str]]:
+def _page(scheme: str) -> tuple[bytes, dict[str, str]]:
     """The visualiser, and headers that let it run only its own script and reach only this server."""
     page = with_drawing_code(resources.files(__package__).joinpath("page.html").read_text("utf-8"))
     page = page.replace("\r\n", "\n")  # as a browser does before it checks the digest; Git may have written CRLF
@@ -178,7 +179,8 @@ def _page() -> tuple[str, dict[str, str]]:
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
         "img-src data: blob:; connect-src 'self'; base-uri 'none'"
     )
-    return page, {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
+    headers = {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
+    return naming_scheme(page.encode(), scheme), headers
 
 
 def create_app(ltp: LTP, *, max_body: int = 1 << 20, max_waiting: int = 4 << 20) -> FastAPI:
@@ -196,7 +198,7 @@ def create_app(ltp: LTP, *, max_body: int = 1 << 20, max_waiting: int = 4 << 20)
         responses=problems,
         openapi_extra={"requestBody": body},
     )(_Service(ltp, max_body, max_waiting).analyze)
-    page, headers = _page()
+    page, headers = _page(ltp.scheme)
 
     @app.get("/health")
     async def health() -> Health:
