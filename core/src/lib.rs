@@ -16,6 +16,7 @@ mod format;
 mod ltp;
 mod model;
 mod options;
+mod search;
 mod staged;
 mod stream;
 #[cfg(test)]
@@ -34,6 +35,9 @@ pub use model::location::{DEFAULT_MODEL, check_model_name};
 pub use nltp_host::cache_folder;
 pub use nltp_torch::look_for_libtorch_beside;
 pub use options::{Device, Options, Request, Task};
+pub use search::{
+    Idf, IdfFitter, Keyword, KeywordMethod, KeywordOptions, LONGEST_TERM, StopWords, Token, TokenMode, term_of,
+};
 pub use staged::Hidden;
 pub use stream::STREAM_BYTES_PER_WORKER;
 pub use text::offsets::{OffsetUnit, Offsets};

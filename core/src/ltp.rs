@@ -24,6 +24,7 @@ pub(crate) struct Model {
     pub manifest: Manifest,
     pub network: Network,
     pub scheme: Scheme,
+    pub checksum: Option<serde_json::Value>,
 }
 
 /// An opened model. One serves any number of threads, and goes on working in a child after `fork`.
@@ -63,7 +64,7 @@ impl Ltp {
         let network = Network::load(&files.network, &manifest, listing.1, options, workers)?;
         workers.callers_may_work = network.is_native();
         let scheme = workers.run(|| Scheme::new(listing, &manifest, &network))?;
-        let model = Model { manifest, network, scheme };
+        let model = Model { manifest, network, scheme, checksum: files.checksum };
         Ok(Self { model: Arc::new(model), workers, dictionary: RwLock::default() })
     }
 
@@ -117,7 +118,7 @@ impl Ltp {
     }
 
     fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
-        let Model { manifest, network, scheme } = &*self.model;
+        let Model { manifest, network, scheme, .. } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;
         let mut assembly = Assembly::new(texts, heads);
         let mut rounds = analysis::rounds(pieces, BATCHES_PER_ROUND * network.batch_rows * self.threads()).peekable();
@@ -143,7 +144,7 @@ impl Ltp {
         request: Request,
         then: impl Fn(Batch) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let Model { manifest, network, scheme } = &*self.model;
+        let Model { manifest, network, scheme, .. } = &*self.model;
         let seg = scheme.heads(None, manifest)?.seg;
         let batches = analysis::batches(pieces, network.batch_rows, self.workers.threads);
         let results = self.workers.map(batches, request.interrupted, |members| {

@@ -75,7 +75,7 @@ impl Ltp {
         if !Arc::ptr_eq(&self.model, &hidden.model) {
             return Err(Error::ForeignHidden);
         }
-        let Model { manifest, network, scheme } = &*self.model;
+        let Model { manifest, network, scheme, .. } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;
         let texts: Vec<_> = hidden.texts.iter().map(String::as_str).collect();
         let analyze = |batch| analysis::analyze(batch, &hidden.pieces, &texts, network, heads);

@@ -14,6 +14,13 @@ def text_weight(text: str) -> int:
     return 3 * len(text) + 8
 
 
+def strings(texts: Iterable[str]) -> Iterator[str]:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"item {index} is {type(text).__name__}, not str")
+        yield text
+
+
 def batches[Item](items: Iterable[Item], weight: Callable[[Item], int], threads: int) -> Iterator[list[Item]]:
     """Batches that keep `threads` workers busy, the last of which may be empty.
 

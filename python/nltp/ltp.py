@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self, overload
 
 from ._native import DEFAULT_MODEL, VERSION, Document
-from .batching import batches, text_weight
+from .batching import batches, strings, text_weight
 from .catalog import StrPath, locate
 from .pickling import Opening, pack_dictionary, restore
 from .pipeline import Pipeline
+from .search import Search
 from .staged import Staged
 
 _DOWNLOAD_KEYWORDS = {"force_download", "resume_download", "proxies", "use_auth_token", "token", "revision"}
@@ -18,14 +19,7 @@ def _names(tasks: Iterable[str] | None) -> list[str] | None:
     return None if tasks is None else [tasks] if isinstance(tasks, str) else list(tasks)
 
 
-def _strings(texts: Iterator[str]) -> Iterator[str]:
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise TypeError(f"item {index} is {type(text).__name__}, not str")
-        yield text
-
-
-class LTP(Staged, Pipeline):
+class LTP(Staged, Pipeline, Search):
     """Opens `fast`, `small`, `base` or a model folder. One instance serves many threads, survives `fork`, and pickles.
 
     `device` is `auto`, `cpu`, `cuda` or `cuda:N`. `threads` defaults to the CPUs that the process may use. `path`,
@@ -157,7 +151,7 @@ class LTP(Staged, Pipeline):
         return self._stream(iter(texts), _names(tasks), split)
 
     def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
-        for batch in batches(_strings(texts), text_weight, self.threads):
+        for batch in batches(strings(texts), text_weight, self.threads):
             yield from self.analyze(batch, tasks, split=split)
 
     @overload

@@ -12,7 +12,7 @@ use crate::shapes::{CollectorPause, Shape, shaped};
 use crate::words::Strings;
 
 #[pyclass(frozen, module = "nltp._native")]
-pub struct Engine(Ltp);
+pub struct Engine(pub Ltp);
 
 /// The encoder's output for a batch of sentences, which the other stages take.
 #[pyclass(frozen, module = "nltp")]

@@ -4,6 +4,7 @@ mod convert;
 mod document;
 mod engine;
 mod formats;
+mod search;
 mod shapes;
 mod training;
 mod words;
@@ -74,6 +75,10 @@ mod _native {
     use super::engine::{Engine, Hidden};
     #[pymodule_export]
     use super::formats::{Writer, json_bytes};
+    #[pymodule_export]
+    use super::search::{
+        IdfFitter, KeywordChoice, StopList, Token, Weights, cut_for_search, fingerprint, term_of, tokenize,
+    };
     #[pymodule_export]
     use super::training::{Network, Vectors, Vocabulary, base_adapter, fold, model_files, seal, tensors};
     #[pymodule_export]

@@ -28,6 +28,7 @@
 #![forbid(unsafe_code)]
 
 pub use nltp_core::{
-    Device, Document, Edge, Effect, Entry, Error, ErrorKind, Frame, FullEntry, Hidden, LONGEST_ENTRY, LONGEST_TEXT,
-    Ltp, Options, Request, Result, Sentence, Span, SplitOptions, Task, Text, Word, sentences,
+    Device, Document, Edge, Effect, Entry, Error, ErrorKind, Frame, FullEntry, Hidden, Idf, IdfFitter, Keyword,
+    KeywordMethod, KeywordOptions, LONGEST_ENTRY, LONGEST_TERM, LONGEST_TEXT, Ltp, Options, Request, Result, Sentence,
+    Span, SplitOptions, StopWords, Task, Text, Token, TokenMode, Word, sentences, term_of,
 };

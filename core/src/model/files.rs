@@ -23,14 +23,16 @@ pub struct ModelFiles {
     pub fields: Map<String, Value>,
     /// The TorchScript file.
     pub network: Source,
+    /// Of both files, as the manifest states it.
+    pub checksum: Option<Value>,
 }
 
 impl ModelFiles {
     /// Reads a built-in model or a folder.
     pub fn read(model: &Path) -> Result<Self> {
         if let Some(files) = built_in(model)? {
-            let fields = parse(files.manifest.as_bytes(), model)?.0;
-            return Ok(Self { fields, network: Source::Embedded(files.network) });
+            let (fields, checksum) = parse(files.manifest.as_bytes(), model)?;
+            return Ok(Self { fields, network: Source::Embedded(files.network), checksum });
         }
         if !is_model_folder(model) {
             return Err(Error::ModelNotFound { path: model.into() });
@@ -47,7 +49,7 @@ impl ModelFiles {
         if expected != Some(found.into()) {
             return Err(damaged(model, format!("{MANIFEST_FILE} and {NETWORK_FILE} do not match their checksum")));
         }
-        Ok(Self { fields, network })
+        Ok(Self { fields, network, checksum: expected })
     }
 
     pub(crate) fn manifest(&self, model: &Path) -> Result<Manifest> {

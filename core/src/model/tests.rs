@@ -20,7 +20,7 @@ fn fields() -> Value {
 }
 
 fn files(fields: Value) -> ModelFiles {
-    ModelFiles { fields: serde_json::from_value(fields).unwrap(), network: Source::Embedded(&[]) }
+    ModelFiles { fields: serde_json::from_value(fields).unwrap(), network: Source::Embedded(&[]), checksum: None }
 }
 
 #[test]
@@ -61,7 +61,7 @@ proptest! {
             bytes.splice(at..at + length, [byte]);
         }
         if let Ok((fields, checksum)) = parse(&bytes, path) {
-            let altered = ModelFiles { fields, network: Source::Embedded(&[]) };
+            let altered = ModelFiles { fields, network: Source::Embedded(&[]), checksum: None };
             drop(altered.manifest(path));
             let is_accepted = parse(sealed_manifest(altered.fields.clone(), &[]).as_bytes(), path).unwrap().1 == checksum;
             prop_assert!(!is_accepted || altered.fields == original.fields);

@@ -58,7 +58,7 @@ pub fn parse(bytes: &[u8], path: &Path, known: &KnownLabels) -> Result<Vec<FullE
 }
 
 /// UTF-8, or UTF-16 by its byte-order mark. The error has the line's number.
-fn decode(bytes: &[u8]) -> std::result::Result<Cow<'_, str>, (usize, &'static str)> {
+pub fn decode(bytes: &[u8]) -> std::result::Result<Cow<'_, str>, (usize, &'static str)> {
     let damaged = |_| (1, "the file starts as UTF-16, but is cut short or damaged; save it as UTF-8");
     match bytes {
         [0xff, 0xfe, rest @ ..] => String::from_utf16le(rest).map(Cow::from).map_err(damaged),
