@@ -146,6 +146,7 @@ def test_semevals_repeated_lines_are_a_graph(read):
         ("bio", "北 B-LOC\n京 LOC\n", "line 2: 'LOC' is not O or a tag"),
         ("bio", "北 O\n京\n", "line 2: expected a token and a tag"),
         ("tagged", "猫/n\n猫/n 睡\n", "line 2: expected word/tag, found '睡'"),
+        ("role-columns", "角色 标注\n\n睡 Y O\n", "line 1: expected Y or _ after the word"),
         ("role-columns", "猫 _ O\n睡 Y\n", "line 2: expected 3 columns"),
         ("conllu", CONLLU.replace("\t睡", "\t "), "line 3: the word, in the second column, is blank"),
         ("conllu", CONLLU.replace("2:mDEPD", "2"), "line 4: the arc from 2 has no label"),

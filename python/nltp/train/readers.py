@@ -167,9 +167,12 @@ def read_role_columns(path: Path) -> Iterator[Sentence]:
         table = [[unquoted(cell) for cell in row.text.split()] for row in block]
         predicates = [index for index, columns in enumerate(table) if columns[1:2] in (["Y"], ["y"])]
         for row, columns in zip(block, table, strict=True):
+            if len(columns) > 1 and columns[1] not in ("Y", "y", "_"):
+                raise DataError(f"{path}, line {row.number}: expected Y or _ after the word, found {columns[1]!r}")
             if len(columns) != 2 + len(predicates):
                 raise DataError(
-                    f"{path}, line {row.number}: expected {2 + len(predicates)} columns, found {len(columns)}"
+                    f"{path}, line {row.number}: expected {2 + len(predicates)} columns, found {len(columns)}: the "
+                    "word, Y or _, and a tag for each predicate up to the next blank line"
                 )
         frames = []
         for column, predicate in enumerate(predicates, 2):
