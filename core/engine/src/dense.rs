@@ -53,6 +53,8 @@ pub struct Dense {
     coding: Option<Vec<Affine>>,
     /// From a sum to an output.
     scaling: Vec<Affine>,
+    /// What gives each integer sum back its share of [`Cpu::byte_shift`]. Empty where that is 0.
+    corrections: Vec<i32>,
     activation: Activation,
     pub outputs: Layout,
 }
@@ -101,7 +103,7 @@ impl Dense {
                 inputs.spread(&(0..width).map(|column| weight(row, column)).collect::<Vec<_>>(), cast_slice_mut(words));
             });
             let scaling = Affine::lines(outputs, &vec![1.0; count], &bias);
-            Self { cpu, weights, depth, coding: None, scaling, activation, outputs }
+            Self { cpu, weights, depth, coding: None, scaling, corrections: Vec::new(), activation, outputs }
         };
         if !is_int8 {
             return Ok(in_floats(&|row, column| weights.float(row * width + column)));
@@ -112,10 +114,17 @@ impl Dense {
             let codes: &[i8] = cast_slice(&weights.bytes);
             return Ok(in_floats(&|row, column| f32::from(codes[row * width + column]) * scale[row] / step[column]));
         }
+        let mut corrections = Vec::new();
+        if cpu.byte_shift() != 0 {
+            let total =
+                |row: &[i8]| row.iter().map(|&code| i32::from(code) * cpu.byte_shift()).fold(0, i32::wrapping_add);
+            corrections.resize(outputs.lines().next_multiple_of(QUAD) * LANES, 0);
+            outputs.spread(&cast_slice(&weights.bytes).chunks(width).map(total).collect::<Vec<_>>(), &mut corrections);
+        }
         let (weights, scaling) = packed_codes(&weights, scale, bias, &offset, inputs, outputs, cpu);
         let scales: Vec<_> = step.iter().map(|step| step.recip()).collect();
         let coding = Affine::lines(inputs, &scales, &offset.iter().map(|offset| offset + 0.5).collect::<Vec<_>>());
-        Ok(Self { cpu, weights, depth: depth / QUAD, coding: Some(coding), scaling, activation, outputs })
+        Ok(Self { cpu, weights, depth: depth / QUAD, coding: Some(coding), scaling, corrections, activation, outputs })
     }
 
     /// [`Self::load`] for a layer whose outputs are known.
@@ -222,7 +231,12 @@ impl Dense {
         for (sums, output) in sums.iter().zip(outputs.chunks_exact_mut(stride)) {
             let mut values = [f32x16::splat(simd, 0.0); QUAD];
             for (index, value) in values.iter_mut().enumerate() {
-                let sum = sums[index].get(simd);
+                let mut sum = sums[index].get(simd);
+                if cfg!(target_arch = "aarch64")
+                    && let Some(correction) = self.corrections.as_chunks().0.get(panel + index)
+                {
+                    sum = (sum.bitcast::<i32x16<S>>() + i32x16::load_array_ref(simd, correction)).bitcast();
+                }
                 *value =
                     scaling[index].of(simd, if are_integers { sum.bitcast::<i32x16<S>>().to_float() } else { sum });
             }
@@ -276,7 +290,7 @@ fn packed_codes(
     cpu: Cpu,
 ) -> (Vec<Line>, Vec<Affine>) {
     let width = inputs.width();
-    let offset: Vec<_> = offset.iter().map(|&offset| (offset as i32).wrapping_sub(cpu.byte_shift()) as i16).collect();
+    let offset: Vec<_> = offset.iter().map(|&offset| offset as i16).collect();
     let narrowed: [i8; 256] =
         std::array::from_fn(|code| (f32::from(code as i8) * (64.0 / 127.0)).round_ties_even().max(-64.0) as i8);
     let mut row_codes = vec![0_i8; width];
