@@ -6,6 +6,7 @@ import shutil
 from functools import cache
 
 import pytest
+from nltp import _native
 
 from .bindings import Refusal, python
 from .builds import ROOT
@@ -75,6 +76,20 @@ def test_options(binding, options):
 def test_model_folder(binding, tmp_path):
     folder = shutil.copytree(ROOT / "models" / "small", tmp_path / "模型")
     assert_same_documents(binding, lambda model: [model.analyze(ORDINARY)], model=folder)
+
+
+def test_values_and_now(binding, tmp_path):
+    manifest, network = _native.model_files("small")
+    content = json.loads(manifest)
+    content["schemes"].setdefault("detailed", content["schemes"]["ltp"])
+    for name, data in _native.seal(json.dumps(content), network):
+        (tmp_path / name).write_bytes(data)
+    options = {"model": tmp_path, "scheme": "detailed"}
+    texts = ["😀昨天以-1.2亿元买了约15万辆车。每股0.07元，12月28日起等了3至5天，涨了0%。", "两小时前，近日", "昨天"]
+    nows = ["2025-03-01", "2025-03-01T09:30", ""]
+    assert_same_documents(binding, lambda model: model.analyze_dated(texts, nows), **options)
+    ours, pythons = (shared_model(side, **options).stream_dated(texts, nows) for side in (binding, python))
+    assert ours == pythons and '"value":"2025-03-01T07:30"' in ours[1]
 
 
 def test_cut(binding):

@@ -6,7 +6,8 @@ use compact_str::format_compact;
 use serde::{Deserialize, Serialize};
 
 use crate::decode::spans::{PLACES, place};
-use crate::format::json::word_range;
+use crate::format::json::{reading, word_range};
+use crate::values::reading::Reading;
 
 /// A string that is stored inline when short, as nearly all words and labels are. It dereferences to `str`.
 pub type Text = compact_str::CompactString;
@@ -71,6 +72,9 @@ pub struct Span {
     /// The fewest words of the sentence that cover it.
     #[serde(with = "word_range")]
     pub words: Range<usize>,
+    /// What a time or an amount means, in the scheme `detailed`. In JSON its fields stand beside the others.
+    #[serde(flatten, deserialize_with = "reading")]
+    pub reading: Option<Box<Reading>>,
 }
 
 /// A predicate and its arguments.

@@ -15,7 +15,7 @@ use crate::model::network::Network;
 use crate::model::scheme::Scheme;
 use crate::text::check_length;
 use crate::workers::Workers;
-use crate::{Device, Document, Error, FullEntry, Options, Request, Result, Task, Text};
+use crate::{Device, Document, Error, FullEntry, Input, Options, Request, Result, Task, Text};
 
 /// For each worker. Enough that waiting for a round's last batch costs little.
 const BATCHES_PER_ROUND: usize = 64;
@@ -102,9 +102,9 @@ impl Ltp {
     }
 
     /// A document for each text. Many texts in one call are much faster than a call for each, with the same results.
-    pub fn analyze_batch(&self, texts: &[impl AsRef<str>], request: Request) -> Result<Vec<Document>> {
-        let texts: Vec<_> = texts.iter().map(AsRef::as_ref).collect();
-        self.run(&texts, &self.pieces_of_texts(&texts, request)?, request)
+    pub fn analyze_batch(&self, inputs: &[impl Input], request: Request) -> Result<Vec<Document>> {
+        let texts: Vec<_> = inputs.iter().map(Input::text).collect();
+        Ok(self.run(&texts, &self.pieces_of_texts(&texts, request)?, request)?.finish(|index| inputs[index].now()))
     }
 
     /// A one-sentence document for each list of words, which stay as they are. The dictionary is not used.
@@ -114,10 +114,10 @@ impl Ltp {
         request: Request,
     ) -> Result<Vec<Document>> {
         let (texts, pieces) = self.pieces_of_words(sentences)?;
-        self.run(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &pieces, request)
+        Ok(self.run(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &pieces, request)?.finish(|_| None))
     }
 
-    fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Vec<Document>> {
+    fn run(&self, texts: &[&str], pieces: &[Piece], request: Request) -> Result<Assembly<'_>> {
         let Model { manifest, network, scheme, .. } = &*self.model;
         let heads = scheme.heads(request.tasks, manifest)?;
         let mut assembly = Assembly::new(texts, heads);
@@ -133,7 +133,7 @@ impl Ltp {
                 assembly.add(round, analysed.into_iter().flatten());
             }
         }
-        Ok(assembly.finish())
+        Ok(assembly)
     }
 
     /// Runs the encoder on the workers, and hands each batch to `then` there.

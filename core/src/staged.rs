@@ -82,7 +82,7 @@ impl Ltp {
         let analysed = self.workers.map(hidden.batches.iter().collect(), request.interrupted, analyze)?;
         let mut assembly = Assembly::new(&texts, heads);
         assembly.add(&hidden.pieces, analysed.into_iter().flatten());
-        Ok(assembly.finish())
+        Ok(assembly.finish(|_| None))
     }
 
     /// A tag per word.

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::{Document, Ltp, Request, Result};
+use crate::{Document, Input, Ltp, Request, Result};
 
 /// How many bytes of text give one worker enough to sort into full batches.
 pub const STREAM_BYTES_PER_WORKER: usize = 96_000;
@@ -15,7 +15,7 @@ impl Ltp {
     }
 
     /// A document for each text, in order and in bounded memory. It ends after its first error.
-    pub fn stream<T: AsRef<str>>(
+    pub fn stream<T: Input>(
         &self,
         texts: impl IntoIterator<Item = T>,
         request: Request,
@@ -26,10 +26,10 @@ impl Ltp {
             let (texts, limit) = (rest.as_mut()?, self.stream_batch_bytes());
             // A huge text may be refused, and must not take others with it.
             while bytes < limit
-                && let Some(text) = texts.next_if(|text| batch.is_empty() || text.as_ref().len() < limit)
+                && let Some(text) = texts.next_if(|text| batch.is_empty() || text.text().len() < limit)
             {
                 // Empty texts take room too.
-                bytes += text.as_ref().len() + 8;
+                bytes += text.text().len() + 8;
                 batch.push(text);
             }
             let documents = (!batch.is_empty()).then(|| self.analyze_batch(&batch, request))?;

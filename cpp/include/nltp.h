@@ -70,7 +70,7 @@ enum { NLTP_SEG = 1, NLTP_POS = 2, NLTP_NER = 4, NLTP_DEP = 8, NLTP_SDP = 16, NL
 /* Null or zero is each field's default. */
 typedef struct nltp_options {
   const char *model;    /* "small", which is built in, or a model folder. On a GPU it is a program: trust it. */
-  const char *scheme;   /* "ltp", "pku" or "ud". */
+  const char *scheme;   /* "ltp", "detailed", "pku" or "ud". */
   const char *device;   /* "auto", "cpu", "cuda" or "cuda:N". */
   size_t threads;       /* By default one for each CPU that the process may use. */
   const char *libtorch; /* The folder that holds libtorch's `lib`. Counts until a libtorch has been opened. */
@@ -110,6 +110,11 @@ nltp_status nltp_analyze(const nltp_ltp *ltp, nltp_string text, const nltp_reque
 /* The same for `count` texts, and much faster than a loop. Fills the caller's array of `count` documents. */
 nltp_status nltp_analyze_batch(const nltp_ltp *ltp, const nltp_string *texts, size_t count, const nltp_request *request,
                                nltp_document **documents);
+
+/* The same with the time at which each text was written, which places a relative date in the scheme "detailed".
+ * Each of the `count` in `nows` is like "2025-03-01" or "2025-03-01T09:30", or is empty if the time is unknown. */
+nltp_status nltp_analyze_dated(const nltp_ltp *ltp, const nltp_string *texts, const nltp_string *nows, size_t count,
+                               const nltp_request *request, nltp_document **documents);
 
 /* The same for sentences of given words, which stay as they are. */
 nltp_status nltp_analyze_words(const nltp_ltp *ltp, const nltp_words *sentences, size_t count,
@@ -184,6 +189,23 @@ typedef struct nltp_content {
 
 /* The document owns all that `*content` points to. Those strings do not end with NUL: print them with "%.*s". */
 nltp_status nltp_document_read(const nltp_document *document, nltp_content *content);
+
+/* A number, or a time or duration in ISO 8601. It is absent if it is neither. */
+typedef struct nltp_value {
+  bool is_number;
+  double number;
+  nltp_string iso;
+} nltp_value;
+
+/* What a time or an amount means, in the scheme "detailed". Any part may be absent, and for a name all are. */
+typedef struct nltp_reading {
+  nltp_value value, low, high;
+  nltp_string unit, per, date;
+  bool approximate;
+} nltp_reading;
+
+/* Reads that of an entity, by the indices of nltp_document_read. The document owns the strings. */
+nltp_status nltp_entity_reading(const nltp_document *document, size_t sentence, size_t entity, nltp_reading *reading);
 
 /* JSON is one line, and its offsets count code points, as in every language. */
 typedef enum nltp_format { NLTP_JSON, NLTP_CONLLU, NLTP_HTML, NLTP_TABLE } nltp_format;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <nltp/document.hpp>
 #include <nltp/interop.hpp>
+#include <type_traits>
 
 namespace nltp {
 
@@ -17,7 +18,7 @@ enum class Effect { prefer = NLTP_PREFER, force = NLTP_FORCE, split = NLTP_SPLIT
 struct Options {
   /// `small`, which is built in, or a model folder. On a GPU a model is a program: open only those that you trust.
   std::string model = "builtin:small";
-  /// `ltp`, `pku` or `ud`.
+  /// `ltp`, `detailed`, `pku` or `ud`.
   std::string scheme = "ltp";
   /// `auto`, `cpu`, `cuda` or `cuda:N`.
   std::string device = "auto";
@@ -39,6 +40,13 @@ struct Request {
   bool split = true;
   /// Asked on the calling thread, about twenty times a second, whether to give up with `ErrorKind::interrupted`.
   std::function<bool()> interrupted;
+};
+
+/// A text with the time at which it was written, which places a relative date in the scheme `detailed`.
+struct Dated {
+  std::string text;
+  /// Like `2025-03-01` or `2025-03-01T09:30`. Empty if it is unknown.
+  std::string now;
 };
 
 struct SplitOptions {
@@ -174,6 +182,18 @@ class Ltp {
     return analyze(Texts(texts), request);
   }
 
+  /// The same for texts that each have their time of writing.
+  std::vector<Document> analyze_dated(const std::vector<Dated>& dated, const Request& request = {}) const {
+    std::vector<nltp_string> texts, nows;
+    for (const Dated& item : dated) {
+      texts.push_back(detail::borrow(item.text));
+      nows.push_back(detail::borrow(item.now));
+    }
+    return detail::documents(dated.size(), request, [&](const nltp_request* raw, nltp_document** out) {
+      return nltp_analyze_dated(handle_.get(), texts.data(), nows.data(), dated.size(), raw, out);
+    });
+  }
+
   /// A one-sentence document for each list of words, which stay as they are.
   std::vector<Document> analyze_words(const WordLists& sentences, const Request& request = {}) const {
     const auto lists = sentences.borrow();
@@ -182,19 +202,24 @@ class Ltp {
     });
   }
 
-  /// Hands `take` a document for each text of any range, in order and in bounded memory. If the range throws, or a
-  /// text cannot be used, the documents of the texts before it come first.
+  /// Hands `take` a document for each string or `Dated` of any range, in order and in bounded memory. If the range
+  /// throws, or a text cannot be used, the documents of the texts before it come first.
   template <typename Source, typename Take>
   void stream(Source&& texts, Take take, const Request& request = {}) const {
     const size_t enough = info().stream_batch_bytes;
-    std::vector<std::string> batch;
+    std::vector<Dated> batch;
     size_t bytes = 0;
     try {
       for (auto&& text : texts) {
-        std::string next(text);
+        Dated next;
+        if constexpr (std::is_same_v<std::decay_t<decltype(text)>, Dated>) {
+          next = text;
+        } else {
+          next.text = std::string(text);
+        }
         // A huge text may be refused, and must not take others with it.
-        if (next.size() >= enough && !batch.empty()) deliver(std::exchange(batch, {}), take, request);
-        bytes += batch.emplace_back(std::move(next)).size() + sizeof(std::string);
+        if (next.text.size() >= enough && !batch.empty()) deliver(std::exchange(batch, {}), take, request);
+        bytes += batch.emplace_back(std::move(next)).text.size() + sizeof(Dated);
         if (bytes < enough) continue;
         bytes = 0;
         deliver(std::exchange(batch, {}), take, request);
@@ -281,14 +306,14 @@ class Ltp {
 
  private:
   template <typename Take>
-  void deliver(const std::vector<std::string>& texts, Take& take, const Request& request) const {
+  void deliver(const std::vector<Dated>& texts, Take& take, const Request& request) const {
     std::vector<Document> documents;
     try {
-      documents = analyze(texts, request);
+      documents = analyze_dated(texts, request);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::invalid_input || texts.empty()) throw;
       // One text refuses its whole batch. Taken singly, they stop at that one.
-      for (const std::string& text : texts) take(analyze(text, request));
+      for (const Dated& text : texts) take(std::move(analyze_dated({text}, request).front()));
     }
     for (Document& document : documents) take(std::move(document));
   }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use nltp_core::{Document, Hidden, Request, Task};
+use nltp_core::{Dated, Document, Hidden, Request, Task};
 
 use crate::arguments::{self, Out, Str, Words, check_array, cleared, required};
 use crate::document::Owned;
@@ -75,6 +75,27 @@ unsafe extern "C" fn nltp_analyze_batch(
     unsafe {
         fill(out, count, || {
             let (model, texts) = (required(model, "ltp")?, arguments::texts(texts, count)?);
+            with_request(request, |request| model.ltp.analyze_batch(&texts, request))
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn nltp_analyze_dated(
+    model: Option<&Model>,
+    texts: *const Str,
+    nows: *const Str,
+    count: usize,
+    request: Option<&RawRequest>,
+    out: *mut Slot,
+) -> Status {
+    // SAFETY: the caller's contract.
+    unsafe {
+        fill(out, count, || {
+            let (model, texts) = (required(model, "ltp")?, arguments::texts(texts, count)?);
+            check_array(nows, count, || "nows".into())?;
+            let dated = |(index, text)| Ok(Dated::parse(text, (*nows.add(index)).read(|| format!("now {index}"))?)?);
+            let texts = texts.into_iter().enumerate().map(dated).collect::<Outcome<Vec<_>>>()?;
             with_request(request, |request| model.ltp.analyze_batch(&texts, request))
         })
     }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ptr;
 use std::sync::OnceLock;
 
-use nltp_core::{Document, Edge, Frame, Sentence, Span, Text, Word};
+use nltp_core::{Document, Edge, Frame, Reading, Sentence, Span, Text, Value, Word};
 
 use crate::arguments::{Out, Str, cleared, required};
 use crate::status::{Failure, Status, free, guarded};
@@ -83,6 +83,38 @@ struct DocumentView {
     sentences: Array<SentenceView>,
 }
 
+#[repr(C)]
+struct ValueView {
+    is_number: bool,
+    number: f64,
+    iso: Str,
+}
+
+#[repr(C)]
+struct ReadingView {
+    /// The value, low and high.
+    values: [ValueView; 3],
+    /// The unit, per and date.
+    texts: [Str; 3],
+    approximate: bool,
+}
+
+impl ReadingView {
+    fn of(reading: &Reading) -> Self {
+        let values = [&reading.value, &reading.low, &reading.high].map(|value| {
+            let (number, iso) = (value.as_ref().and_then(Value::as_f64), value.as_ref().and_then(Value::as_str));
+            ValueView {
+                is_number: number.is_some(),
+                number: number.unwrap_or(0.0),
+                iso: iso.map_or(Str::ABSENT, Str::of),
+            }
+        });
+        let texts =
+            [&reading.unit, &reading.per, &reading.date].map(|text| text.as_deref().map_or(Str::ABSENT, Str::of));
+        Self { values, texts, approximate: reading.approximate }
+    }
+}
+
 /// Owns the arrays that the views point into.
 #[derive(Default)]
 struct Arena(Vec<Box<dyn Any>>);
@@ -112,7 +144,7 @@ impl Arena {
         WordView { text: Str::of(text), start: *start, end: *end, pos, head: head.unwrap_or(NO_HEAD), deprel }
     }
 
-    fn span(&mut self, Span { label, text, start, end, words }: &Span) -> SpanView {
+    fn span(&mut self, Span { label, text, start, end, words, .. }: &Span) -> SpanView {
         let (label, text) = (Str::of(label), Str::of(text));
         SpanView { label, text, start: *start, end: *end, words: [words.start, words.end] }
     }
@@ -136,6 +168,26 @@ extern "C" fn nltp_document_read(owned: Option<&Owned>, out: Out<DocumentView>) 
             (arena.array(Some(&document.sentences), Arena::sentence), arena)
         });
         *out = DocumentView { text: Str::of(&document.text), sentences: Array(*first, *count) };
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nltp_entity_reading(
+    owned: Option<&Owned>,
+    sentence: usize,
+    entity: usize,
+    out: Out<ReadingView>,
+) -> Status {
+    guarded(|| {
+        let out = cleared(out, ReadingView::of(&Reading::default()), "reading")?;
+        let entities = required(owned, "document")?.document.sentences.get(sentence).and_then(|s| s.entities.as_ref());
+        let Some(span) = entities.and_then(|entities| entities.get(entity)) else {
+            return Err(Failure::invalid(format!("the document has no entity {entity} in sentence {sentence}")));
+        };
+        if let Some(reading) = &span.reading {
+            *out = ReadingView::of(reading);
+        }
         Ok(())
     })
 }

@@ -7,6 +7,7 @@ from typing import Any, Self, overload
 from ._native import DEFAULT_MODEL, VERSION, Document
 from .batching import batches, strings, text_weight
 from .catalog import StrPath, locate
+from .dating import Now, Nows, dated
 from .pickling import Opening, pack_dictionary, restore
 from .pipeline import Pipeline
 from .search import Search
@@ -124,35 +125,43 @@ class LTP(Staged, Pipeline, Search):
         return VERSION
 
     @overload
-    def analyze(self, texts: str, tasks: Iterable[str] | None = None, *, split: bool = True) -> Document: ...  # type: ignore[overload-overlap]
+    def analyze(  # type: ignore[overload-overlap]
+        self, texts: str, tasks: Iterable[str] | None = None, *, split: bool = True, now: Now = None
+    ) -> Document: ...
     @overload
     def analyze(
-        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True
+        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True, now: Nows = None
     ) -> list[Document]: ...
-    def analyze(self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True) -> Any:
+    def analyze(
+        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True, now: Nows = None
+    ) -> Any:
         """A document for a text, or a list of them for a list, tuple or Series, which is much faster than a loop.
 
         Words always come; by default so does every task of the scheme. Unless `split`, each text is one sentence.
+        In the scheme `detailed`, `now` is when the text was written: one time for all texts, or one for each.
         """
         if isinstance(texts, str):
-            return self._engine.analyze([texts], False, _names(tasks), split)[0]
-        return self._engine.analyze(texts, False, _names(tasks), split)
+            return self.analyze([texts], tasks, split=split, now=now)[0]
+        if now is None:
+            return self._engine.analyze(texts, False, _names(tasks), split)
+        batch = list(texts) if isinstance(texts, Iterator) else texts
+        return self._engine.analyze_dated(batch, [time for _, time in dated(batch, now)], _names(tasks), split)
 
     def analyze_words(self, sentences: Iterable[Iterable[str]], tasks: Iterable[str] | None = None) -> list[Document]:
         """A one-sentence document for each list of words, which stay as they are."""
         return self._engine.analyze(sentences, True, _names(tasks), False)
 
     def stream(
-        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True
+        self, texts: Iterable[str], tasks: Iterable[str] | None = None, *, split: bool = True, now: Nows = None
     ) -> Iterator[Document]:
         """A document for each text of any iterable, in order and in bounded memory."""
         if isinstance(texts, str):
             raise TypeError("the input is str, not an iterable of str")
-        return self._stream(iter(texts), _names(tasks), split)
+        return self._stream(dated(strings(iter(texts)), now), _names(tasks), split)
 
-    def _stream(self, texts: Iterator[str], tasks: list[str] | None, split: bool) -> Iterator[Document]:
-        for batch in batches(strings(texts), text_weight, self.threads):
-            yield from self.analyze(batch, tasks, split=split)
+    def _stream(self, texts: Iterator[tuple[str, str]], tasks: list[str] | None, split: bool) -> Iterator[Document]:
+        for batch in batches(texts, lambda item: text_weight(item[0]), self.threads):
+            yield from self._engine.analyze_dated([text for text, _ in batch], [now for _, now in batch], tasks, split)
 
     @overload
     def cut(self, texts: str) -> list[str]: ...  # type: ignore[overload-overlap]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nltp_core::{Effect, Entry, FullEntry, Ltp, Options, Request, Task, Text};
+use nltp_core::{Dated, Effect, Entry, FullEntry, Ltp, Options, Request, Task, Text};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
@@ -105,6 +105,23 @@ impl Engine {
         split: bool,
     ) -> PyResult<Vec<Document>> {
         let documents = self.documents(batch, given, convert::tasks(tasks)?.as_deref(), split)?;
+        Ok(documents.into_iter().map(Document::from).collect())
+    }
+
+    /// `nows` has one time for each text, in writing, or blank.
+    fn analyze_dated(
+        &self,
+        batch: &Bound<'_, PyAny>,
+        nows: Vec<Utf8>,
+        tasks: Option<Vec<String>>,
+        split: bool,
+    ) -> PyResult<Vec<Document>> {
+        let (texts, tasks) = (convert::texts(batch)?, convert::tasks(tasks)?);
+        let documents = interruptibly(batch.py(), |stop| {
+            let dated = texts.iter().zip(&nows).map(|(text, now)| Dated::parse(text, now.as_ref()));
+            let request = Request { tasks: tasks.as_deref(), split, interrupted: Some(stop) };
+            self.0.analyze_batch(&dated.collect::<nltp_core::Result<Vec<_>>>()?, request)
+        })?;
         Ok(documents.into_iter().map(Document::from).collect())
     }
 

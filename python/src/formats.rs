@@ -33,8 +33,9 @@ impl Writer {
 #[pymethods]
 impl Writer {
     #[new]
-    fn new(format: &str, fields_vary: bool) -> PyResult<Self> {
-        Ok(Self(nltp_core::Writer::new(format.parse().map_err(raised)?, fields_vary)))
+    #[pyo3(signature = (format, fields_vary, scheme = ""))]
+    fn new(format: &str, fields_vary: bool, scheme: &str) -> PyResult<Self> {
+        Ok(Self(nltp_core::Writer::new(format.parse().map_err(raised)?, fields_vary).for_scheme(scheme)))
     }
 
     fn write<'py>(&mut self, py: Python<'py>, documents: Vec<Py<Document>>, records: Records) -> Bound<'py, PyBytes> {

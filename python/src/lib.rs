@@ -44,6 +44,11 @@ fn sentence_spans(
 }
 
 #[pyfunction]
+fn check_now(now: Utf8) -> PyResult<()> {
+    nltp_core::Dated::parse((), now.as_ref()).map(drop).map_err(raised)
+}
+
+#[pyfunction]
 fn length_fault(text: Utf8) -> Option<String> {
     nltp_core::length_fault(text.as_ref())
 }
@@ -82,7 +87,7 @@ mod _native {
     #[pymodule_export]
     use super::training::{Network, Vectors, Vocabulary, base_adapter, fold, model_files, seal, tensors};
     #[pymodule_export]
-    use super::{cache_folder, check_model_name, length_fault, sentence_spans, with_drawing_code};
+    use super::{cache_folder, check_model_name, check_now, length_fault, sentence_spans, with_drawing_code};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,3 +1,4 @@
+import json
 import signal
 
 import pytest
@@ -28,4 +29,16 @@ def model_folder(tmp_path):
     folder.mkdir()
     for name, content in _native.seal(*_native.model_files("small")):
         (folder / name).write_bytes(content)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def detailed_model(tmp_path_factory):
+    """The default model with a scheme `detailed`, which has ltp's heads unless the model has its own."""
+    manifest, network = _native.model_files("small")
+    content = json.loads(manifest)
+    content["schemes"].setdefault("detailed", content["schemes"]["ltp"])
+    folder = tmp_path_factory.mktemp("detailed")
+    for name, data in _native.seal(json.dumps(content), network):
+        (folder / name).write_bytes(data)
     return folder

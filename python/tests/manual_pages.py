@@ -1,12 +1,19 @@
 """Runs the examples of the pages under docs/."""
 
+import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
+NEEDS_DETAILED = pytest.mark.skipif(
+    "detailed" not in json.loads((ROOT / "models/small/manifest.json").read_bytes())["schemes"],
+    reason="the default model has no scheme `detailed`",
+)
 
 
 def examples(page, language):

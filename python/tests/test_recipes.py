@@ -5,55 +5,72 @@ import runpy
 import shutil
 
 import pytest
-from drawing_documents import plain_document, short_document
+from drawing_documents import plain_document, short_document, span
 from hypothesis import given, settings, strategies
-from manual_pages import ROOT, examples, run_shell
+from manual_pages import NEEDS_DETAILED, ROOT, examples, run_shell
 from nltp import Document
 
 EXAMPLES = ROOT / "python/examples"
-triples = runpy.run_path(EXAMPLES / "triples.py")["triples"]
+events = runpy.run_path(EXAMPLES / "events.py")["events"]
 chunks = runpy.run_path(EXAMPLES / "chunks.py")["chunks"]
 counts = runpy.run_path(EXAMPLES / "counts.py")
 
 
-def parsed(table):
-    """From word/tag/head/relation."""
+def parsed(table, frames=None, entities=()):
+    """From word/tag/head/relation, each predicate's roles as words, and entities with their further fields."""
     rows = [item.split("/") for item in table.split()]
     document = plain_document([row[0] for row in rows])
-    for word, (_, tag, head, relation) in zip(document["sentences"][0]["words"], rows, strict=True):
+    (sentence,) = document["sentences"]
+    words = sentence["words"]
+    for word, (_, tag, head, relation) in zip(words, rows, strict=True):
         word |= {"pos": tag, "head": None if head == "-" else int(head), "deprel": relation}
+    sentence["frames"] = [
+        {"predicate": verb, "arguments": [span(words, label, *ends) for label, ends in roles.items()]}
+        for verb, roles in (frames or {}).items()
+    ]
+    sentence["entities"] = [span(words, *place) | fields for *place, fields in entities]
     return Document(json.dumps(document))
 
 
+def test_an_event_has_its_time_place_and_amount():
+    document = parsed(
+        "甲/n/6/SBV 昨天/nt/6/ADV 在/p/6/ADV 京/j/2/POB 以/p/6/ADV 5元/m/4/POB 买/v/-/HED 乙/n/6/VOB",
+        {6: {"A0": (0, 1), "ARGM-TMP": (1, 2), "ARGM-LOC": (2, 4), "ARGM-MNR": (4, 6), "A1": (7, 8)}},
+        [("Time", 1, 2, {"date": "2025-02-28"}), ("Money", 5, 6, {"value": 5, "unit": "CNY"})],
+    )
+    assert list(events(document)) == [("甲", "买", "乙", "昨天", "2025-02-28", "在京", "5元", 5, "CNY", None)]
+
+
 @pytest.mark.parametrize(
-    ("tree", "expected"),
+    ("middle", "expected"),
     [
-        ("妹妹/n/3/SBV 把/p/3/ADV 雨伞/n/1/POB 丢/v/-/HED 了/u/3/RAD", ["妹妹 丢 雨伞"]),
-        ("他/r/4/SBV 没/d/2/ADV 把/p/4/ADV 门/n/2/POB 关/v/-/HED", ["他 ¬关 门"]),
-        ("鱼/n/3/FOB 被/p/3/ADV 猫/n/1/POB 吃/v/-/HED", ["猫 吃 鱼"]),
-        ("鱼/n/3/FOB 被/p/3/ADV 猫/n/3/SBV 吃/v/-/HED", ["猫 吃 鱼"]),
-        ("航班/n/3/SBV 没有/d/3/ADV 被/p/3/ADV 取消/v/-/HED", ["None ¬取消 航班"]),
-        ("他/r/2/FOB 被/p/2/ADV 解雇/v/-/HED 离开/v/2/COO 公司/n/3/VOB", ["None 解雇 他", "他 离开 公司"]),
-        ("我/r/2/SBV 不/d/2/ADV 喜欢/v/-/HED 咖啡/n/2/VOB", ["我 ¬喜欢 咖啡"]),
-        ("我/r/2/SBV 不/d/2/ADV 想/v/-/HED 喝/v/2/VOB 茶/n/3/VOB", ["我 ¬喝 茶"]),
-        ("我/r/4/SBV 不能/v/4/ADV 再/d/4/ADV 不/d/4/ADV 吃/v/-/HED 饭/n/4/VOB", ["我 吃 饭"]),
-        ("他/r/2/SBV 不/d/2/ADV 买/v/-/HED 菜/n/2/VOB 做/v/2/COO 饭/n/4/VOB", ["他 ¬买 菜", "他 做 饭"]),
-        ("他/r/1/SBV 买/v/-/HED 菜/n/1/VOB 我/r/4/SBV 做/v/1/COO 饭/n/4/VOB", ["他 买 菜", "我 做 饭"]),
-        ("他/r/2/SBV 没/d/2/ADV 说/v/-/HED 我/r/4/SBV 偷/v/2/VOB 钱/n/4/VOB", ["我 偷 钱"]),
-        (
-            "他/r/1/SBV 买/v/-/HED 苹果/n/1/VOB 和/c/6/LAD 新鲜/a/6/ATT 的/u/4/RAD 梨/n/2/COO",
-            ["他 买 苹果", "他 买 新鲜的梨"],
-        ),
-        ("他/r/1/SBV 笑/v/-/HED", []),
+        ("已/d/3/ADV 经/d/3/ADV", None),
+        ("并/d/3/ADV 未/d/3/ADV", "negated"),
+        ("不/d/2/ADV 能/v/3/ADV", "negated"),
+        ("不能/v/3/ADV 不/d/3/ADV", None),
+        ("或/d/3/ADV 将/d/3/ADV", "planned"),
+        ("将/p/3/ADV 它/r/1/POB", None),
     ],
 )
-def test_triples(tree, expected):
-    assert [f"{s} {'¬' * negated}{v} {o}" for s, v, o, negated in triples(parsed(tree))] == expected
+def test_an_adverb_marks_its_event(middle, expected):
+    document = parsed(f"甲/n/3/SBV {middle} 买/v/-/HED 乙/n/3/VOB", {3: {"A0": (0, 1), "A1": (4, 5)}})
+    assert [row.mark for row in events(document)] == [expected]
 
 
-def test_a_pivot_is_an_object_and_then_a_subject():
-    found = [triple[:3] for triple in triples(Document(json.dumps(short_document())))]
-    assert found == [("王芳", "请", "李明"), ("李明", "去", "杭州"), ("李明", "参加", "会议")]
+@pytest.mark.parametrize(
+    ("adverb", "verb", "expected"),
+    [
+        ("已", "否认", "denied"),
+        ("未", "否认", None),
+        ("已", "计划", "planned"),
+        ("不", "打算", "negated"),
+        ("已", "放弃", "negated"),
+    ],
+)
+def test_a_governing_verb_marks_the_event_and_gives_no_row(adverb, verb, expected):
+    tree = f"甲/n/2/SBV {adverb}/d/2/ADV {verb}/v/-/HED 买/v/2/VOB 乙/n/3/VOB"
+    document = parsed(tree, {2: {"A0": (0, 1), "A1": (3, 5)}, 3: {"A1": (4, 5)}})
+    assert [(*row[:3], row.mark) for row in events(document)] == [("甲", "买", "乙", expected)]
 
 
 def test_counts_tell_occurrences_from_rows():
@@ -96,6 +113,7 @@ def test_chunks_fit_slice_the_text_and_lose_nothing(text, size, overlap):
     assert (sorted(set(covered)) if overlap else covered) == [at for at, c in enumerate(text) if not c.isspace()]
 
 
+@NEEDS_DETAILED
 def test_the_manual(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     (tmp_path / "reviews.csv").write_text("id,comment\n1,我住在北京。\n", "utf-8")

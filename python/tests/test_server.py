@@ -191,10 +191,10 @@ class HeldModel:
     def __init__(self, ltp):
         self.ltp, self.batches, self.released = ltp, [], threading.Event()
 
-    def analyze(self, texts, tasks, split):
+    def analyze(self, texts, tasks, split, now):
         self.batches.append(texts)
         assert not texts[0].startswith("等") or self.released.wait(60)
-        return self.ltp.analyze(texts, tasks, split=split)
+        return self.ltp.analyze(texts, tasks, split=split, now=now)
 
 
 def client_of(application):

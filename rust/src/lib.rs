@@ -28,7 +28,8 @@
 #![forbid(unsafe_code)]
 
 pub use nltp_core::{
-    Device, Document, Edge, Effect, Entry, Error, ErrorKind, Frame, FullEntry, Hidden, Idf, IdfFitter, Keyword,
-    KeywordMethod, KeywordOptions, LONGEST_ENTRY, LONGEST_TERM, LONGEST_TEXT, Ltp, Options, Request, Result, Sentence,
-    Span, SplitOptions, StopWords, Task, Text, Token, TokenMode, Word, sentences, term_of,
+    Dated, Dependents, Device, Document, Edge, Effect, Entry, Error, ErrorKind, Frame, FullEntry, Hidden, Idf,
+    IdfFitter, Input, Keyword, KeywordMethod, KeywordOptions, LONGEST_ENTRY, LONGEST_TERM, LONGEST_TEXT, Ltp, Now,
+    Options, Reading, Request, Result, Sentence, Span, SplitOptions, StopWords, Task, Text, Token, TokenMode, Value,
+    Word, sentences, term_of,
 };

@@ -41,6 +41,13 @@ def _list(items):
     return _java.util.ArrayList([item if isinstance(item, str) else _list(item) for item in items])
 
 
+def _dated(texts, nows):
+    times = [
+        (_java.time.LocalDateTime if "T" in now else _java.time.LocalDate).parse(now) if now else None for now in nows
+    ]
+    return _java.util.ArrayList([_nltp.Dated(text, time) for text, time in zip(texts, times, strict=True)])
+
+
 def _tasks(names):
     return [] if names is None else [_nltp.Task.valueOf(name.upper()) for name in ["seg", *names]]
 
@@ -52,11 +59,14 @@ def _plain(value):
     if isinstance(value, _nltp.Document):
         formats = [value.toJson(), value.toConllu(), value.toHtml(), value.toTable()]
         return {"text": value.text(), "sentences": _plain(value.sentences()), "formats": formats}
+    if isinstance(value, _java.math.BigDecimal):
+        return float(value.doubleValue())
     if not isinstance(value, _java.lang.Record):
         return value
     fields = {name: _plain(getattr(value, name)()) for name in _components(type(value))}
     if "startWord" in fields:
         fields["words"] = [fields.pop("startWord"), fields.pop("endWord")]
+    fields |= {name: part for name, part in fields.pop("reading", {}).items() if name != "approximate" or part}
     if fields.get("head") == _nltp.Word.NO_HEAD:
         fields["head"] = None
     return fields
@@ -91,6 +101,13 @@ class Model:
     @_refusing
     def analyze_words(self, sentences, tasks):
         return _plain(self._ltp.analyzeWords(_list(sentences), *_tasks(tasks)))
+
+    def analyze_dated(self, texts, nows):
+        return _plain(self._ltp.analyzeDated(_dated(texts, nows), _nltp.Request.of()))
+
+    def stream_dated(self, texts, nows):
+        documents = self._ltp.streamDated(_dated(texts, nows).stream(), _nltp.Request.of())
+        return [document.toJson() for document in documents.toList()]
 
     def stream(self, texts):
         return [document.toJson() for document in self._ltp.stream(_list(texts).stream()).toList()]

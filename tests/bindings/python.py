@@ -56,6 +56,13 @@ class Model:
     def analyze_words(self, sentences, tasks):
         return list(map(_plain, self._ltp.analyze_words(sentences, tasks)))
 
+    @_refusing
+    def analyze_dated(self, texts, nows):
+        return list(map(_plain, self._ltp.analyze(texts, now=nows)))
+
+    def stream_dated(self, texts, nows):
+        return [document.to_json() for document in self._ltp.stream(texts, now=nows)]
+
     def stream(self, texts):
         return [document.to_json() for document in self._ltp.stream(texts)]
 

@@ -26,8 +26,13 @@ py::dict plain(const nltp::Word& word) {
 }
 
 py::dict plain(const nltp::Span& span) {
-  return py::dict("label"_a = span.label, "text"_a = span.text, "start"_a = span.start, "end"_a = span.end,
-                  "words"_a = std::vector{span.words.start, span.words.end});
+  const nltp::Reading& reading = span.reading;
+  py::dict fields("label"_a = span.label, "text"_a = span.text, "start"_a = span.start, "end"_a = span.end,
+                  "words"_a = std::vector{span.words.start, span.words.end}, "value"_a = reading.value,
+                  "low"_a = reading.low, "high"_a = reading.high, "unit"_a = reading.unit, "per"_a = reading.per,
+                  "date"_a = reading.date);
+  if (reading.approximate) fields["approximate"] = true;
+  return fields;
 }
 
 py::dict plain(const nltp::Frame& frame) {
@@ -72,6 +77,12 @@ nltp::Request request(Tasks flags, bool split) {
   return made;
 }
 
+std::vector<nltp::Dated> dated(const Strings& texts, const Strings& nows) {
+  std::vector<nltp::Dated> items;
+  for (size_t index = 0; index < texts.size(); ++index) items.push_back({texts[index], nows.at(index)});
+  return items;
+}
+
 py::dict stages(const nltp::Ltp& ltp, const nltp::Hidden& hidden) {
   return py::dict("seg"_a = hidden.words(), "pos"_a = ltp.pos(hidden), "ner"_a = plain(ltp.ner(hidden)),
                   "dep"_a = plain(ltp.dep(hidden)), "sdp"_a = plain(ltp.sdp(hidden)), "srl"_a = plain(ltp.srl(hidden)));
@@ -107,6 +118,15 @@ PYBIND11_MODULE(nltp_cpp, module) {
                                bool split) { return plain(ltp.analyze(texts, request(tasks, split))); })
       .def("analyze_words", [](Ltp& ltp, const std::vector<Strings>& sentences,
                                Tasks tasks) { return plain(ltp.analyze_words(sentences, request(tasks, true))); })
+      .def("analyze_dated", [](Ltp& ltp, const Strings& texts,
+                               const Strings& nows) { return plain(ltp.analyze_dated(dated(texts, nows))); })
+      .def("stream_dated",
+           [](Ltp& ltp, const Strings& texts, const Strings& nows) {
+             Strings lines;
+             ltp.stream(dated(texts, nows),
+                        [&](const nltp::Document& document) { lines.push_back(document.to_json()); });
+             return lines;
+           })
       .def("stream",
            [](Ltp& ltp, const Strings& texts) {
              Strings lines;

@@ -2,7 +2,8 @@
 
 use super::pieces::{Follows, Piece};
 use crate::model::scheme::{Head, Heads};
-use crate::{Document, Edge, Sentence, Span, Word};
+use crate::values::add_values;
+use crate::{Document, Edge, Now, Sentence, Span, Word};
 
 /// A call's documents, which grow as its pieces are analysed.
 pub struct Assembly<'a> {
@@ -29,7 +30,16 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    pub fn finish(self) -> Vec<Document> {
+    /// `now` tells when the text with an index was written.
+    pub fn finish(mut self, now: impl Fn(usize) -> Option<Now>) -> Vec<Document> {
+        for (index, document) in self.documents.iter_mut().enumerate().filter(|_| self.heads.reads_values) {
+            for sentence in &mut document.sentences {
+                add_values(sentence, &document.text, now(index));
+                if !self.heads.keeps_tags {
+                    sentence.words.iter_mut().for_each(|word| word.pos = None);
+                }
+            }
+        }
         self.documents
     }
 }

@@ -74,7 +74,7 @@ impl Job<'_> {
     }
 
     fn span(&self, member: usize, label: Text, bytes: Range<usize>, words: Range<usize>) -> Span {
-        Span { label, text: self.text(member, &bytes), start: bytes.start, end: bytes.end, words }
+        Span { label, text: self.text(member, &bytes), start: bytes.start, end: bytes.end, words, reading: None }
     }
 
     fn bare_sentence(&self, member: usize) -> Sentence {
@@ -95,7 +95,7 @@ impl Job<'_> {
             for ((word, cut), row) in sentence.words.iter_mut().zip(self.cuts(member)).zip(&mut rows) {
                 let by_rule = match &self.piece(member).units[cut.units.clone()] {
                     [unit] if unit.kind == Kind::Link => scheme.link_tag.as_ref(),
-                    [unit] if unit.kind == Kind::Emoji => scheme.emoji_tag.as_ref(),
+                    [unit] if matches!(unit.kind, Kind::Emoji | Kind::Markup) => scheme.emoji_tag.as_ref(),
                     _ => None,
                 };
                 let given = cut.labels.as_ref().and_then(|labels| labels.pos.as_ref()).or(by_rule);
@@ -134,7 +134,7 @@ impl Job<'_> {
         for (at, unit) in piece.units.iter().enumerate() {
             let before =
                 at.checked_sub(1).map(|before| &piece.units[before]).filter(|before| before.end() < unit.start());
-            if matches!(unit.kind, Kind::Link | Kind::Emoji) {
+            if matches!(unit.kind, Kind::Link | Kind::Emoji | Kind::Markup) {
                 rules[at] = Rule::Outside;
             } else if matches!(piece.words, Words::Open(_))
                 && before.is_some_and(|b| b.kind == Kind::Han && unit.kind == Kind::Han)

@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use crate::text::characters::{is_blank, narrow};
-use crate::{Document, OffsetUnit, Offsets};
+use crate::{Document, OffsetUnit, Offsets, Reading, Value};
 
 pub const WORD_COLUMNS: &[&str] =
     &["row", "sentence", "index", "word", "start", "end", "pos", "entity", "head", "deprel"];
 pub const ENTITY_COLUMNS: &[&str] = &["row", "sentence", "entity", "label", "start", "end"];
+pub const READING_COLUMNS: &[&str] = &["value", "unit", "low", "high", "approximate", "per", "date"];
 
 /// Without the byte-order mark, Excel reads the file in the system's legacy encoding.
 pub fn write_header(own: &[&str], others: impl Iterator<Item = String>, out: &mut String) {
@@ -38,7 +39,13 @@ pub fn write_words(document: &Document, row: usize, out: &mut String, mut end_li
 }
 
 /// `end_line` adds the record's own cells and the line break.
-pub fn write_entities(document: &Document, row: usize, out: &mut String, mut end_line: impl FnMut(&mut String)) {
+pub fn write_entities(
+    document: &Document,
+    row: usize,
+    with_readings: bool,
+    out: &mut String,
+    mut end_line: impl FnMut(&mut String),
+) {
     let offsets = Offsets::new(&document.text, OffsetUnit::CodePoint);
     let offset = |byte| offsets.get(&document.text, byte);
     for (number, sentence) in document.sentences.iter().enumerate() {
@@ -47,8 +54,29 @@ pub fn write_entities(document: &Document, row: usize, out: &mut String, mut end
             write_cell(&entity.text, out);
             write_cell(&entity.label, out);
             let _ = write!(out, ",{},{}", offset(entity.start), offset(entity.end));
+            if with_readings {
+                write_reading(entity.reading.as_deref().unwrap_or(&Reading::default()), out);
+            }
             end_line(out);
         }
+    }
+}
+
+/// In the order of `READING_COLUMNS`.
+fn write_reading(reading: &Reading, out: &mut String) {
+    let [value, low, high] =
+        [&reading.value, &reading.low, &reading.high].map(|value| value.as_ref().map(Value::to_string));
+    let (unit, approximate) = (reading.unit.as_deref(), reading.approximate.then_some("true"));
+    for cell in [
+        value.as_deref(),
+        unit,
+        low.as_deref(),
+        high.as_deref(),
+        approximate,
+        reading.per.as_deref(),
+        reading.date.as_deref(),
+    ] {
+        write_cell(cell.unwrap_or_default(), out);
     }
 }
 

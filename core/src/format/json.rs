@@ -4,7 +4,7 @@ use serde::de::Error as _;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Document, OffsetUnit, Offsets, Sentence, Word};
+use crate::{Document, OffsetUnit, Offsets, Reading, Sentence, Word};
 
 impl Document {
     /// The document as one line of JSON.
@@ -77,6 +77,11 @@ impl Serialize for Word {
         }
         fields.end()
     }
+}
+
+/// A span's reading, which it has only if it has one of those fields.
+pub fn reading<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Reading>>, D::Error> {
+    Reading::deserialize(deserializer).map(Reading::boxed)
 }
 
 /// A range as `[start, end]`.

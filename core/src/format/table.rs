@@ -5,19 +5,28 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::line::on_one_line;
-use crate::{Document, Sentence};
+use crate::{Document, Reading, Sentence, Value};
 
 /// A longer cell, such as a URL, overflows its column rather than widen every row.
 const WIDEST_COLUMN: usize = 32;
 
 impl Document {
-    /// Per sentence: its text, a row per word counted from 0, and a line per predicate. A blank line ends each.
+    /// Per sentence: its text, a row per word counted from 0, and a line per value and predicate. A blank line ends each.
     pub fn to_table(&self) -> String {
         let mut out = String::new();
         for sentence in &self.sentences {
             let text = self.text.get(sentence.start..sentence.end).unwrap_or_default();
             let _ = writeln!(out, "{}", on_one_line(text));
             write_columns(&columns(sentence), &mut out);
+            for (entity, reading) in sentence.entities.iter().flatten().filter_map(|e| Some((e, e.reading.as_ref()?))) {
+                let _ = writeln!(
+                    out,
+                    "  {}[{}] = {}",
+                    entity.label,
+                    on_one_line(&entity.text),
+                    on_one_line(&summary(reading))
+                );
+            }
             for frame in sentence.frames.iter().flatten() {
                 let predicate = sentence.words.get(frame.predicate).map_or("", |word| &word.text);
                 let _ = write!(out, "  {}:", on_one_line(predicate));
@@ -30,6 +39,18 @@ impl Document {
         }
         out
     }
+}
+
+/// Such as `about 5 CNY per 股`, or `P3D..P5D`.
+fn summary(reading: &Reading) -> String {
+    let shown = |value: &Option<Value>| value.as_ref().map(Value::to_string).unwrap_or_default();
+    let is_range = reading.low.is_some() || reading.high.is_some();
+    let value =
+        if is_range { format!("{}..{}", shown(&reading.low), shown(&reading.high)) } else { shown(&reading.value) };
+    let date = reading.date.as_ref().filter(|date| !value.starts_with(date.as_str())).map(|date| format!("({date})"));
+    let (unit, per) = (reading.unit.as_deref().map(String::from), reading.per.as_ref().map(|per| format!("per {per}")));
+    let parts = [reading.approximate.then(|| "about".into()), Some(value), unit, per, date];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// Each column that has content, with its heading first.

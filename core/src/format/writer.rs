@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde_json::Value;
 
 use super::{csv, html, plain};
+use crate::values::DETAILED;
 use crate::{Document, Error, Result};
 
 /// The kinds of file that a [`Writer`] makes.
@@ -69,6 +70,7 @@ const OTHER_FIELDS: &str = "other_fields";
 pub struct Writer {
     format: Format,
     fields_vary: bool,
+    with_readings: bool,
     written: usize,
     /// The first record's fields.
     columns: Vec<String>,
@@ -77,7 +79,12 @@ pub struct Writer {
 impl Writer {
     /// A CSV has a column for each field of the first record and, if `fields_vary`, one more for the rest as JSON.
     pub fn new(format: Format, fields_vary: bool) -> Self {
-        Self { format, fields_vary, written: 0, columns: Vec::new() }
+        Self { format, fields_vary, with_readings: false, written: 0, columns: Vec::new() }
+    }
+
+    /// The writer for documents of this scheme. In `detailed`, an entity's line also has its value.
+    pub fn for_scheme(self, scheme: &str) -> Self {
+        Self { with_readings: scheme == DETAILED, ..self }
     }
 
     /// Adds a document.
@@ -111,7 +118,7 @@ impl Writer {
             Format::Conllu => out.push_str(&document.to_conllu_numbered(&format!("{}-", self.written))),
             Format::Html => write_inert_json(&document.to_html_line(), out),
             Format::WordCsv => csv::write_words(document, record.row, out, end_line),
-            Format::EntityCsv => csv::write_entities(document, record.row, out, end_line),
+            Format::EntityCsv => csv::write_entities(document, record.row, self.with_readings, out, end_line),
         }
     }
 
@@ -128,6 +135,7 @@ impl Writer {
     fn start(&self, out: &mut String) {
         let own = match self.format {
             Format::WordCsv => csv::WORD_COLUMNS,
+            Format::EntityCsv if self.with_readings => &[csv::ENTITY_COLUMNS, csv::READING_COLUMNS].concat(),
             Format::EntityCsv => csv::ENTITY_COLUMNS,
             Format::Html => return out.push_str(&html::html_frame().0),
             _ => return,

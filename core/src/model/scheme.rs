@@ -6,6 +6,7 @@ pub use super::head::Head;
 use super::manifest::{Manifest, SchemeListing};
 use super::network::Network;
 use crate::decode::roles::Crf;
+use crate::values::DETAILED;
 use crate::{Error, Result, Task, Text};
 
 pub struct Scheme {
@@ -49,10 +50,13 @@ impl Scheme {
             return Err(Error::TaskNotInScheme { task, scheme: self.name.clone(), others });
         }
         let wanted = |task| self.head(task).filter(|_| tasks.is_none_or(|tasks| tasks.contains(&task)));
+        let reads_values = self.name == DETAILED && wanted(Task::Ner).is_some();
         Ok(Heads {
             scheme: self,
             seg: &self.heads[&Task::Seg],
-            pos: wanted(Task::Pos),
+            pos: if reads_values { self.head(Task::Pos) } else { wanted(Task::Pos) },
+            reads_values,
+            keeps_tags: wanted(Task::Pos).is_some(),
             ner: wanted(Task::Ner),
             dep: wanted(Task::Dep),
             sdp: wanted(Task::Sdp),
@@ -67,6 +71,9 @@ pub struct Heads<'a> {
     pub scheme: &'a Scheme,
     pub seg: &'a Head,
     pub pos: Option<&'a Head>,
+    /// The grammar adds times and amounts to the entities. It needs tags, even if the caller does not keep them.
+    pub reads_values: bool,
+    pub keeps_tags: bool,
     pub ner: Option<&'a Head>,
     pub dep: Option<&'a Head>,
     pub sdp: Option<&'a Head>,

@@ -4,6 +4,7 @@
 
 #include <nltp/interop.hpp>
 #include <utility>
+#include <variant>
 
 namespace nltp {
 
@@ -18,12 +19,23 @@ struct Word {
   std::optional<std::string> deprel;
 };
 
+/// A number, or a time or duration in ISO 8601.
+using Value = std::variant<double, std::string>;
+
+/// What a time or an amount means, in the scheme `detailed`. For any other span it is empty.
+struct Reading {
+  std::optional<Value> value, low, high;
+  std::optional<std::string> unit, per, date;
+  bool approximate = false;
+};
+
 /// An entity or an argument.
 struct Span {
   std::string label, text;
   size_t start, end;
   /// The fewest words of the sentence that cover it.
   Range words;
+  Reading reading{};
 };
 
 struct Frame {
@@ -71,6 +83,18 @@ inline Word word(const nltp_word& raw) {
 
 inline Span span(const nltp_span& raw) { return {copy(raw.label), copy(raw.text), raw.start, raw.end, raw.words}; }
 
+inline std::optional<Value> value(const nltp_value& raw) {
+  if (raw.is_number) return Value(raw.number);
+  return raw.iso.data ? std::optional(Value(copy(raw.iso))) : std::nullopt;
+}
+
+inline Reading reading(const nltp_document* document, size_t sentence, size_t entity) {
+  nltp_reading raw;
+  check(nltp_entity_reading(document, sentence, entity, &raw));
+  return {value(raw.value),       value(raw.low),          value(raw.high), copy_optional(raw.unit),
+          copy_optional(raw.per), copy_optional(raw.date), raw.approximate};
+}
+
 inline Frame frame(const nltp_frame& raw) { return {raw.predicate, copy_all(raw.arguments, raw.argument_count, span)}; }
 
 inline Edge edge(const nltp_edge& raw) { return {raw.dependent, head(raw.head), copy(raw.label)}; }
@@ -95,6 +119,11 @@ class Document {
     detail::check(nltp_document_read(handle_.get(), &content));
     text = detail::copy(content.text);
     sentences = detail::copy_all(content.sentences, content.sentence_count, detail::sentence);
+    for (size_t sentence = 0; sentence < sentences.size(); ++sentence) {
+      for (size_t entity = 0; entity < content.sentences[sentence].entity_count; ++entity) {
+        (*sentences[sentence].entities)[entity].reading = detail::reading(handle_.get(), sentence, entity);
+      }
+    }
   }
 
   std::string text;

@@ -10,7 +10,7 @@ use jni::objects::{JByteArray, JCharArray, JClass, JIntArray, JObject, JObjectAr
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned, jni_str};
 use nltp_core::{
-    Document, Entry, FullEntry, Hidden, Ltp, OffsetUnit, Offsets, Options, Request, SplitOptions, Task, Text,
+    Dated, Document, Entry, FullEntry, Hidden, Ltp, OffsetUnit, Offsets, Options, Request, SplitOptions, Task, Text,
 };
 
 use convert::{Outcome, guarded, interruptibly, list, new_chars, new_ints, new_list, optional_string, string};
@@ -103,6 +103,20 @@ natives! {
     fn analyze(env, ltp: JObject<'a>, texts: Strings<'a>, tasks: jint, split: jboolean) -> JObjectArray<'a> {
         let (ltp, texts) = (handles::get::<Ltp>(env, &ltp)?, list(env, &texts, string)?);
         documents(env, tasks, split, |request| ltp.analyze_batch(&texts, request))
+    }
+
+    fn analyzeDated(
+        env,
+        ltp: JObject<'a>,
+        texts: Strings<'a>,
+        nows: Strings<'a>,
+        tasks: jint,
+        split: jboolean,
+    ) -> JObjectArray<'a> {
+        let (ltp, nows) = (handles::get::<Ltp>(env, &ltp)?, list(env, &nows, string)?);
+        let dated = list(env, &texts, string)?.into_iter().zip(nows).map(|(text, now)| Dated::parse(text, &now));
+        let dated = dated.collect::<nltp_core::Result<Vec<_>>>()?;
+        documents(env, tasks, split, |request| ltp.analyze_batch(&dated, request))
     }
 
     fn analyzeWords(env, ltp: JObject<'a>, sentences: StringLists<'a>, tasks: jint) -> JObjectArray<'a> {

@@ -4,8 +4,10 @@
 //! ```text
 //! document = string list(string) list(sentence)        the text, the labels, the sentences
 //! sentence = start end list(word) list(span) list(frame) list(edge)
-//! word     = start end label head label                span = label start end first-word end-word
+//! word     = start end label head label                span = label start end first-word end-word reading
 //! frame    = predicate list(span)                      edge = dependent head label
+//! reading  = approximate value value value label label label    the value, low, high, unit, per and date
+//! value    = is-number string
 //! ```
 //!
 //! A list starts with its length, a string is a list of code points, and a label is an index. Offsets are UTF-16
@@ -13,7 +15,7 @@
 
 use std::collections::HashMap;
 
-use nltp_core::{Document, Edge, Frame, OffsetUnit, Offsets, Sentence, Span, Text, Word};
+use nltp_core::{Document, Edge, Frame, OffsetUnit, Offsets, Reading, Sentence, Span, Text, Value, Word};
 
 const ABSENT: i32 = -1;
 
@@ -83,6 +85,16 @@ impl<'a> Packer<'a> {
     fn span(&mut self, span: &'a Span) {
         self.label(&span.label);
         [span.start, span.end, span.words.start, span.words.end].into_iter().for_each(|number| self.number(number));
+        self.number(span.reading.as_ref().map(|reading| usize::from(reading.approximate)));
+        if let Some(reading) = &span.reading {
+            [&reading.value, &reading.low, &reading.high].into_iter().for_each(|value| self.value(value.as_ref()));
+            [&reading.unit, &reading.per, &reading.date].into_iter().for_each(|label| self.label(label));
+        }
+    }
+
+    fn value(&mut self, value: Option<&Value>) {
+        self.number(value.map(|value| usize::from(value.as_f64().is_some())));
+        value.into_iter().for_each(|value| self.string(&value.to_string()));
     }
 
     fn frame(&mut self, frame: &'a Frame) {
@@ -161,7 +173,28 @@ impl Unpacker<'_> {
 
     fn span(&mut self) -> Span {
         let (label, [start, end]) = (self.label().unwrap_or_default(), self.offsets());
-        Span { label, text: self.text[start..end].into(), start, end, words: self.number()..self.number() }
+        Span {
+            label,
+            text: self.text[start..end].into(),
+            start,
+            end,
+            words: self.number()..self.number(),
+            reading: self.reading(),
+        }
+    }
+
+    fn reading(&mut self) -> Option<Box<Reading>> {
+        let mut reading = Reading::default();
+        reading.approximate = self.optional()? == 1;
+        (reading.value, reading.low, reading.high) = (self.value(), self.value(), self.value());
+        (reading.unit, reading.per, reading.date) = (self.label(), self.label(), self.label());
+        reading.boxed()
+    }
+
+    fn value(&mut self) -> Option<Value> {
+        let (is_number, text) = (self.optional()? == 1, self.string());
+        let number = || text.parse().map(Value::Integer).ok().or_else(|| text.parse().map(Value::Decimal).ok());
+        if is_number { number() } else { Some(Value::Iso(text.as_str().into())) }
     }
 
     fn frame(&mut self) -> Frame {

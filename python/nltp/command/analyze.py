@@ -53,7 +53,7 @@ class Analysis:
     def write(self, records: Iterable[Record], fields_vary: bool, output: BinaryIO, progress: Progress) -> None:
         if self._format == "html":
             output = cast(BinaryIO, _Page(output, self._ltp.scheme))
-        writer = Writer(self._format, fields_vary)
+        writer = Writer(self._format, fields_vary, self._ltp.scheme)
         stream(self._ltp, self._tasks, self._split, progress.reading(records), writer, output, progress.add_rows)
 
 
@@ -75,7 +75,8 @@ def run(arguments: argparse.Namespace) -> None:
 def _source(path: Path | None, arguments: argparse.Namespace, otherwise: str) -> Source:
     kind = arguments.input_format or KINDS.get(path.suffix.lower() if path else "", otherwise)
     field = arguments.field or "text"
-    return Source(path, kind, field, arguments.encoding, arguments.quoting, arguments.skip_bad_records)
+    dating = (arguments.now or "", arguments.now_field)
+    return Source(path, kind, field, arguments.encoding, arguments.quoting, arguments.skip_bad_records, *dating)
 
 
 def _analyze_folder(arguments: argparse.Namespace) -> None:
@@ -124,7 +125,9 @@ def _analyze_each(
 def _analyze_into_one(arguments: argparse.Namespace) -> None:
     texts, named = texts_or_paths(arguments)
     paths = [file for path in named for file in (folders.files_in(path, None) if path and path.is_dir() else [path])]
-    sources = [_source(path, arguments, "records" if arguments.field else "text") for path in paths]
+    sources = [
+        _source(path, arguments, "records" if arguments.field or arguments.now_field else "text") for path in paths
+    ]
     _check_output(arguments.output, [*paths, *arguments.dictionary])
     if arguments.output and arguments.output.name.lower().endswith(tuple(NOT_TEXT)):
         raise ValueError(f"nltp does not write files like {arguments.output}: choose .csv, .jsonl, .conllu or .html")
@@ -138,7 +141,7 @@ def _analyze_into_one(arguments: argparse.Namespace) -> None:
     names_files = len(sources) > 1 or arguments.merge
     fields_vary = any(s.kind in ("jsonl", "records") or (s.kind != "text" and len(sources) > 1) for s in sources)
     with closing(Progress(sum(map(_size, sources)), wants_bar)) as progress, _opened(arguments.output) as output:
-        records = [Record(row, text, []) for row, text in enumerate(texts, 1)] or _records(
+        records = [Record(row, text, [], now=arguments.now or "") for row, text in enumerate(texts, 1)] or _records(
             sources, names_files, progress
         )
         analysis.write(records, fields_vary, output, progress)

@@ -20,7 +20,7 @@ from ..ray import local_cluster
 from ..ray.actor import Analyzer, Settings
 from .folders import Folder
 from .reading import Source
-from .records import Record, find_field
+from .records import Record, find_field, times_of
 from .terminal import Progress, describe, report
 from .workers import Workers
 
@@ -31,6 +31,8 @@ _PARQUET_ROWS = 512
 class _Rows(NamedTuple):
     table: pa.Table
     column: str
+    now_column: str | None
+    now: str
 
 
 class _Result(NamedTuple):
@@ -51,13 +53,14 @@ class _Worker:
         if isinstance(batch, str):
             return batch
         if isinstance(batch, _Rows):
-            table = self._analyzer(batch.table, batch.column, "analysis")
+            table = self._analyzer(batch.table, batch.column, "analysis", batch.now_column, batch.now)
             return _Result(table, len(table), len(table) - table[_ERROR].null_count)
         records = [
             (row, [*fields, (_ERROR, json.dumps(fault, ensure_ascii=False))] if fault else fields)
-            for row, _, fields, fault in batch
+            for row, _, fields, fault, _ in batch
         ]
-        content = Writer("jsonl", False).write(self._analyzer.documents([record.text for record in batch]), records)
+        documents = self._analyzer.documents([record.text for record in batch], times_of(batch))
+        content = Writer("jsonl", False).write(documents, records)
         return _Result(content, len(batch), sum(record.fault is not None for record in batch))
 
 
@@ -93,7 +96,7 @@ def run(arguments: argparse.Namespace, folder: Folder, jobs: list[tuple[Source, 
 def _batches(source: Source, threads: int, progress: Progress) -> Iterator[_Batch]:
     try:
         if source.path and source.path.suffix.lower() == ".parquet":
-            yield from _parquet_batches(source.path, source.field, progress)
+            yield from _parquet_batches(source.path, source, progress)
         else:
             read = source.records if source.skips_bad else source.records_and_faults
             yield from batches(progress.reading(read(progress.add_bytes)), Record.weight, threads)
@@ -101,19 +104,20 @@ def _batches(source: Source, threads: int, progress: Progress) -> Iterator[_Batc
         yield describe(error)
 
 
-def _parquet_batches(path: Path, field: str, progress: Progress) -> Iterator[_Rows]:
+def _parquet_batches(path: Path, source: Source, progress: Progress) -> Iterator[_Rows]:
     try:
         with pq.ParquetFile(path) as file:
             schema, rows, size = file.schema_arrow, file.metadata.num_rows, path.stat().st_size
-            column = find_field(field, schema.names)
+            column = find_field(source.field, schema.names)
+            now_column = find_field(source.now_field, schema.names, "--now-field") if source.now_field else None
             if taken := {"analysis", _ERROR}.intersection(schema.names):
                 raise ValueError(f"it already has the column {taken.pop()!r}")
             if not rows:
-                yield _Rows(schema.empty_table(), column)
+                yield _Rows(schema.empty_table(), column, now_column, source.now)
             for batch in file.iter_batches(_PARQUET_ROWS):
                 progress.add_bytes(size * len(batch) // rows)
                 progress.add_rows_read(len(batch))
-                yield _Rows(pa.Table.from_batches([batch]), column)
+                yield _Rows(pa.Table.from_batches([batch]), column, now_column, source.now)
     except (OSError, ValueError, pa.ArrowException) as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -15,7 +15,7 @@ from ..catalog import locate
 from ..files import replacing_file
 from .lines import encoding_of
 
-_SETTINGS = ("model", "scheme", "tasks", "split", "field", "input_format", "quoting")
+_SETTINGS = ("model", "scheme", "tasks", "split", "field", "input_format", "quoting", "now", "now_field")
 _HIDDEN_ON_WINDOWS = ("desktop.ini", "thumbs.db")
 # Chinese in another encoding is hardly ever valid UTF-8, and then gives only short sequences: GBK's 学习 is ѧϰ.
 _MISREAD = re.compile("[\u0100-\u07ff]")

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from .._native import DEFAULT_MODEL
+from ..dating import written
 from ..ltp import LTP
 
 SUFFIXES = {
@@ -93,6 +94,8 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 def _add_input_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("input").add_argument
     add("--field", metavar="NAME", help="where the text is in JSON, CSV, TSV or Parquet (default: text)")
+    add("--now-field", metavar="NAME", help="where each text's date is, which places 昨天 in the scheme detailed")
+    add("--now", type=_now, metavar="DATE", help="the date of texts that have none, such as 2025-03-01")
     add(
         "--input-format",
         type=lambda name: "jsonl" if name.lower() == "json" else name.lower(),
@@ -113,10 +116,17 @@ def _add_input_options(parser: argparse.ArgumentParser) -> None:
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--model", default=DEFAULT_MODEL, help="fast, small, base or a folder (default: small)")
-    add("--scheme", default="ltp", help="ltp, pku or ud (default: ltp)")
+    add("--scheme", default="ltp", help="ltp, detailed, pku or ud (default: ltp)")
     add("--dictionary", "--dict", type=Path, action="append", default=[], metavar="FILE", help="words to keep whole")
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N (default: auto)")
     add("--threads", type=_positive, metavar="N", help="default: one for each CPU")
+
+
+def _now(value: str) -> str:
+    try:
+        return written(value)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _positive(value: str) -> int:

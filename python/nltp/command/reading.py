@@ -1,13 +1,15 @@
 """An input, and what becomes of the records in it that cannot be read."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..dating import written
 from .json_records import is_json, json_records
 from .lines import UNDECODABLE, Lines
-from .records import NULL_TEXT, Record
+from .records import NULL_TEXT, Record, find_field
 from .table_records import table_records
 from .terminal import report
 
@@ -30,6 +32,8 @@ class Source:
     encoding: str
     quoting: str | None = None
     skips_bad: bool = False
+    now: str = ""
+    now_field: str | None = None
     skipped: int = 0
 
     def __str__(self) -> str:
@@ -58,9 +62,25 @@ class Source:
             raise ValueError(f"{self} is not text: {advice}")
         with open(self.path or sys.stdin.fileno(), "rb", closefd=bool(self.path)) as file:
             try:
-                yield from self._parse(Lines(file, self.encoding, on_read))
+                yield from self._dated(self._parse(Lines(file, self.encoding, on_read)))
             except ValueError as error:
                 raise ValueError(f"{self}, {error}") from None
+
+    def _dated(self, records: Iterator[Record]) -> Iterator[Record]:
+        """The first record must have `now_field`, so that a misspelt name is noticed. Later ones may lack it."""
+        name = None
+        for record in records:
+            if record.fault or not (self.now or self.now_field):
+                yield record
+                continue
+            fields, now = dict(record.fields), self.now
+            if self.now_field:
+                name = name or find_field(self.now_field, fields, "--now-field")
+                try:
+                    now = written(json.loads(fields.get(name, "null"))).strip() or now
+                except ValueError as error:
+                    record = record._replace(text="", fault=f"row {record.row}, field {name!r}: {error}")
+            yield record._replace(now=now)
 
     def _parse(self, lines: Lines) -> Iterator[Record]:
         if self.kind == "text":

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from .._native import Document, Writer
 from ..batching import batch_capacity
 from ..ltp import LTP
-from .records import Record
+from .records import Record, times_of
 
 _PATIENCE = 0.02  # the seconds that a record waits for others
 
@@ -84,7 +84,7 @@ def stream(
     written: Future[None] | None = None
     with closing(_Batches(records, batch_capacity(ltp.threads))) as batches, ThreadPoolExecutor(1) as executor:
         for batch in batches:
-            documents = ltp.analyze([record.text for record in batch], tasks, split=split)
+            documents = ltp.analyze([record.text for record in batch], tasks, split=split, now=times_of(batch))
             if written:
                 written.result()
             written = executor.submit(write, documents, batch)

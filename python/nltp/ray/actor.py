@@ -9,11 +9,17 @@ import pyarrow.json
 
 from .._native import Document, json_bytes, length_fault
 from ..catalog import StrPath
+from ..dating import written
 from ..ltp import LTP
 
+_NUMBER_OR_ISO = ("value", "low", "high")
 
-def document_type(tasks: Iterable[str]) -> pa.DataType:
-    """The Arrow type of `Document.to_dict()` with these tasks."""
+
+def document_type(tasks: Iterable[str], scheme: str = "ltp") -> pa.DataType:
+    """The Arrow type of `Document.to_dict()` with these tasks.
+
+    A column has one type, so a `value`, `low` or `high` in ISO 8601 goes into `value_iso`, `low_iso` or `high_iso`.
+    """
     tasks = set(tasks)
     index, text = pa.int32(), pa.string()
 
@@ -23,13 +29,16 @@ def document_type(tasks: Iterable[str]) -> pa.DataType:
     def of_task(task: str, **fields: pa.DataType) -> dict[str, pa.DataType]:
         return fields if task in tasks else {}
 
-    spans = list_of(label=text, text=text, start=index, end=index, words=pa.list_(index))
+    span = {"label": text, "text": text, "start": index, "end": index, "words": pa.list_(index)}
+    reading = {name + end: kind for name in _NUMBER_OR_ISO for end, kind in (("", pa.float64()), ("_iso", text))}
+    reading |= {"unit": text, "per": text, "date": text, "approximate": pa.bool_()}
+    spans, entities = list_of(**span), list_of(**span, **reading if scheme == "detailed" else {})
     labels = of_task("pos", pos=text) | of_task("dep", head=index, deprel=text)
     sentences = list_of(
         start=index,
         end=index,
         words=list_of(text=text, start=index, end=index, **labels),
-        **of_task("ner", entities=spans),
+        **of_task("ner", entities=entities),
         **of_task("srl", frames=list_of(predicate=index, arguments=spans)),
         **of_task("sdp", edges=list_of(dependent=index, head=index, label=text)),
     )
@@ -70,33 +79,48 @@ class Analyzer:
         self._ltp._engine.add_entries(settings.entries)
         self._tasks, self._split = settings.tasks, settings.split
 
-    def documents(self, texts: list[str]) -> list[Document]:
-        return self._ltp.analyze(texts, self._tasks, split=self._split)
+    def documents(self, texts: list[str], now: list[str] | None = None) -> list[Document]:
+        return self._ltp.analyze(texts, self._tasks, split=self._split, now=now)
 
-    def __call__(self, table: pa.Table, column: str, output: str) -> pa.Table:
-        check_columns(table.column_names, column, output)
+    def __call__(
+        self, table: pa.Table, column: str, output: str, now_column: str | None = None, now: str = ""
+    ) -> pa.Table:
+        """`now` is the time of rows that have none in `now_column`."""
+        check_columns(table.column_names, column, output, now_column)
         cells = table[column]
         if cells.type in (pa.string(), pa.large_string(), pa.string_view()):
             cells = cells.cast(pa.large_binary())  # Arrow does not check UTF-8, and one bad cell must not fail the rest
         texts = [_text(cell) for cell in cells.to_pylist()]
-        documents = iter(json_bytes(self.documents([text for text in texts if isinstance(text, str)])))
+        usable, nows = [], []
+        for row, time in enumerate(table[now_column].to_pylist() if now_column else [None] * len(texts)):
+            if isinstance(text := texts[row], str):
+                try:
+                    nows.append(written(time).strip() or now)
+                    usable.append(text)
+                except ValueError as error:
+                    texts[row] = error
+        documents = iter(json_bytes(self.documents(usable, nows)))
         lines = [b'{"row":%b}\n' % (next(documents) if isinstance(text, str) else b"null") for text in texts]
         errors = pa.array([None if isinstance(text, str) else str(text) for text in texts], pa.string())
         return table.append_column(output, self._parsed(lines)).append_column(f"{output}_error", errors)
 
     def _parsed(self, lines: list[bytes]) -> pa.ChunkedArray:
         """Arrow reads the core's JSON, so no word becomes a Python object."""
-        kind = document_type(self._tasks)
+        kind = document_type(self._tasks, self._ltp.scheme)
         if not lines:
             return pa.chunked_array([], kind)
+        for name in _NUMBER_OR_ISO if self._ltp.scheme == "detailed" else ():
+            # Inside a JSON string the quotation marks would be escaped.
+            lines = [line.replace(f',"{name}":"'.encode(), f',"{name}_iso":"'.encode()) for line in lines]
         reading = pyarrow.json.ReadOptions(use_threads=False, block_size=max(16 << 20, *map(len, lines)))
         parsing = pyarrow.json.ParseOptions(explicit_schema=pa.schema([("row", kind)]))
         return pyarrow.json.read_json(pa.BufferReader(b"".join(lines)), reading, parsing)["row"]
 
 
-def check_columns(names: list[str], column: str, output: str) -> None:
-    if column not in names:
-        raise ValueError(f"no column is named {column!r} (there are: {', '.join(names)}): choose one with column=")
+def check_columns(names: list[str], column: str, output: str, now_column: str | None = None) -> None:
+    for option, name in (("column", column), ("now_column", now_column or column)):
+        if name not in names:
+            raise ValueError(f"no column is named {name!r} (there are: {', '.join(names)}): choose one with {option}=")
     if taken := {output, f"{output}_error"}.intersection(names):
         raise ValueError(f"the column {taken.pop()!r} exists already: choose another name with output=")
 

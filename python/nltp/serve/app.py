@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .._native import VERSION, with_drawing_code
+from ..dating import dated
 from ..ltp import LTP
 from ..pages import naming_scheme
 from .batching import Batcher
@@ -136,7 +137,8 @@ class _Service:
             async with asyncio.timeout(None) as interest:
                 watching = asyncio.create_task(_expire_on_disconnect(interest, receive))
                 try:
-                    documents = await self._batcher.analyze(texts, query.tasks, query.split)
+                    # A bad time is refused here, before it can fail a batch that others share.
+                    documents = await self._batcher.analyze([*dated(texts, query.now)], query.tasks, query.split)
                 finally:
                     watching.cancel()
         except TimeoutError:

@@ -15,16 +15,17 @@ from ..ltp import LTP
 _LONG_REQUEST = 4_000  # characters
 _BATCH_CHARACTERS = 4_000  # per worker
 
+_Dated = tuple[str, str]  # a text, and when it was written
 _Options = tuple[frozenset[str] | None, bool]  # the tasks, and whether to split
 
 
-def _size(texts: list[str]) -> int:
-    return sum(map(len, texts)) + len(texts)
+def _size(texts: list[_Dated]) -> int:
+    return sum(len(text) for text, _ in texts) + len(texts)
 
 
 @dataclass(eq=False, slots=True)
 class _Job:
-    texts: list[str]
+    texts: list[_Dated]
     options: _Options
     size: int
     answer: asyncio.Future[list[bytes]]
@@ -38,7 +39,7 @@ class _Lane:
         self._executor = ThreadPoolExecutor(width)
         self._waiting: deque[_Job] = deque()
 
-    async def analyze(self, texts: list[str], options: _Options) -> list[bytes]:
+    async def analyze(self, texts: list[_Dated], options: _Options) -> list[bytes]:
         """If this is cancelled before its turn, the texts are not analysed."""
         loop = asyncio.get_running_loop()
         self._waiting.append(job := _Job(texts, options, _size(texts), loop.create_future()))
@@ -74,7 +75,8 @@ class _Lane:
 
     def _analyze(self, batch: list[_Job]) -> list[bytes]:
         tasks, split = batch[0].options
-        return json_bytes(self._ltp.analyze([text for job in batch for text in job.texts], tasks, split=split))
+        texts, nows = ([item[side] for job in batch for item in job.texts] for side in (0, 1))
+        return json_bytes(self._ltp.analyze(texts, tasks, split=split, now=nows if any(nows) else None))
 
     def _finish(self, batch: list[_Job], running: asyncio.Future[list[bytes]]) -> None:
         self._idle += 1
@@ -98,13 +100,13 @@ class Batcher:
         self._short, self._long = _Lane(ltp, 2), _Lane(ltp, 1)
         self._ltp = ltp
 
-    async def analyze(self, texts: list[str], tasks: list[str] | None, split: bool) -> list[bytes]:
+    async def analyze(self, texts: list[_Dated], tasks: list[str] | None, split: bool) -> list[bytes]:
         """Each text's document as JSON."""
         options = (None if tasks is None else frozenset(tasks), split)
         if _size(texts) <= _LONG_REQUEST:
             return await self._short.analyze(texts, options)
         documents = []
         # In parts, so that the work stops soon after a client has gone.
-        for part in filter(None, batches(texts, text_weight, self._ltp.threads)):
+        for part in filter(None, batches(texts, lambda item: text_weight(item[0]), self._ltp.threads)):
             documents += await self._long.analyze(part, options)
         return documents

@@ -16,6 +16,9 @@ class Query(BaseModel):
         None, fail_fast=True, description="Among seg, pos, ner, dep, sdp and srl. By default all that the scheme has."
     )
     split: bool = Field(True, description="If false, each text is one sentence.")
+    now: str | list[str | None] | None = Field(
+        None, description="When the texts were written, such as 2025-03-01T09:30: one time for all, or one for each."
+    )
 
 
 class Word(BaseModel):
@@ -35,6 +38,18 @@ class Span(BaseModel):
     words: tuple[int, int] = Field(description="The range of the fewest words that cover it.")
 
 
+class Entity(Span):
+    """In the scheme `detailed`, a time or an amount has those of the further keys that apply."""
+
+    value: int | float | str | None = Field(None, description="A number, or a time or duration in ISO 8601.")
+    low: int | float | str | None = Field(None, description="The start of a range, or a lower bound.")
+    high: int | float | str | None = Field(None, description="The end of a range, or an upper bound.")
+    unit: str | None = Field(None, description="A currency's ISO 4217 code, or a quantity's measure.")
+    per: str | None = Field(None, description="What the amount is for each of.")
+    date: str | None = Field(None, description="The likeliest date on which a time starts.")
+    approximate: bool = False
+
+
 class Frame(BaseModel):
     predicate: int
     arguments: list[Span]
@@ -52,7 +67,7 @@ class Sentence(BaseModel):
     start: int
     end: int
     words: list[Word]
-    entities: list[Span] | None = None
+    entities: list[Entity] | None = None
     frames: list[Frame] | None = None
     edges: list[Edge] | None = None
 

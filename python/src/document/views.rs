@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use nltp_core::{Reading, Value};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyString;
@@ -243,6 +245,19 @@ impl Span {
     fn span(&self) -> &nltp_core::Span {
         &self.place.spans_of(self.frame)[self.index]
     }
+
+    fn value_of<'py>(
+        &self,
+        py: Python<'py>,
+        field: fn(&Reading) -> &Option<Value>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let convert = |value: &Value| match value {
+            Value::Integer(number) => number.into_bound_py_any(py),
+            Value::Decimal(number) => number.into_bound_py_any(py),
+            Value::Iso(text) => text.as_str().into_bound_py_any(py),
+        };
+        self.span().reading.as_deref().and_then(|reading| field(reading).as_ref()).map(convert).transpose()
+    }
 }
 
 #[pymethods]
@@ -270,6 +285,41 @@ impl Span {
     #[getter]
     fn words(&self) -> Vec<Word> {
         self.place.words(self.span().words.clone())
+    }
+
+    #[getter]
+    fn value<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.value_of(py, |reading| &reading.value)
+    }
+
+    #[getter]
+    fn low<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.value_of(py, |reading| &reading.low)
+    }
+
+    #[getter]
+    fn high<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.value_of(py, |reading| &reading.high)
+    }
+
+    #[getter]
+    fn unit(&self) -> Option<&str> {
+        self.span().reading.as_ref()?.unit.as_deref()
+    }
+
+    #[getter]
+    fn per(&self) -> Option<&str> {
+        self.span().reading.as_ref()?.per.as_deref()
+    }
+
+    #[getter]
+    fn date(&self) -> Option<&str> {
+        self.span().reading.as_ref()?.date.as_deref()
+    }
+
+    #[getter]
+    fn approximate(&self) -> bool {
+        self.span().reading.as_ref().is_some_and(|reading| reading.approximate)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use nltp::{Document, Entry, Ltp, Options, Request, Result, SplitOptions, Task};
+use nltp::{Dated, Document, Entry, Ltp, Options, Request, Result, SplitOptions, Task};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,6 +17,8 @@ enum Call {
     Analyze(usize, String),
     AnalyzeBatch(usize, Vec<String>, Option<Vec<Task>>, bool),
     AnalyzeWords(usize, Vec<Vec<String>>, Option<Vec<Task>>),
+    AnalyzeDated(usize, Vec<String>, Vec<String>),
+    StreamDated(usize, Vec<String>, Vec<String>),
     Stream(usize, Vec<String>),
     Cut(usize, String),
     Stages(usize, Batch, usize),
@@ -35,6 +37,10 @@ enum Batch {
 fn views(document: Document) -> Value {
     let formats = [document.to_json(), document.to_conllu(), document.to_html(), document.to_table()];
     json!({"text": document.text, "sentences": document.sentences, "formats": formats})
+}
+
+fn dated(texts: Vec<String>, nows: &[String]) -> Result<Vec<Dated<String>>> {
+    texts.into_iter().zip(nows).map(|(text, now)| Dated::parse(text, now)).collect()
 }
 
 fn answer(call: Call, models: &mut Vec<Ltp>) -> Result<Value> {
@@ -59,6 +65,13 @@ fn answer(call: Call, models: &mut Vec<Ltp>) -> Result<Value> {
         Call::AnalyzeWords(id, sentences, tasks) => {
             let request = Request { tasks: tasks.as_deref(), ..Request::default() };
             models[id].analyze_words(&sentences, request)?.into_iter().map(views).collect()
+        }
+        Call::AnalyzeDated(id, texts, nows) => {
+            models[id].analyze_batch(&dated(texts, &nows)?, Request::default())?.into_iter().map(views).collect()
+        }
+        Call::StreamDated(id, texts, nows) => {
+            let documents = models[id].stream(dated(texts, &nows)?, Request::default());
+            documents.map(|document| Ok(document?.to_json())).collect::<Result<_>>()?
         }
         Call::Stream(id, texts) => {
             let documents = models[id].stream(texts, Request::default());

@@ -9,24 +9,27 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** The documents of a stream of texts, analysed a batch at a time. */
-final class Batches extends Spliterators.AbstractSpliterator<Document> {
+final class Batches<T> extends Spliterators.AbstractSpliterator<Document> {
   private static final int BYTES_PER_CHINESE_CHARACTER = 3;
 
-  private final Iterator<String> texts;
+  private final Iterator<T> texts;
+  private final ToIntFunction<T> length;
   private final long batchBytes;
-  private final Function<List<String>, List<Document>> analyze;
+  private final Function<List<T>, List<Document>> analyze;
   private Iterator<Document> ready = Collections.emptyIterator();
   private long taken;
   /** A huge text may be refused, and must not take others with it, so it waits for a batch of its own. */
-  private String huge;
+  private T huge;
   /** What ended the source, to be thrown after the documents of the texts before it. */
   private Exception fault;
 
-  Batches(Iterator<String> texts, long batchBytes, Function<List<String>, List<Document>> analyze) {
+  Batches(Iterator<T> texts, ToIntFunction<T> length, long batchBytes, Function<List<T>, List<Document>> analyze) {
     super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
     this.texts = texts;
+    this.length = length;
     this.batchBytes = batchBytes;
     this.analyze = analyze;
   }
@@ -34,7 +37,7 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
   @Override
   public boolean tryAdvance(Consumer<? super Document> take) {
     if (!ready.hasNext()) {
-      List<String> batch = fault == null ? nextBatch() : List.of();
+      List<T> batch = fault == null ? nextBatch() : List.of();
       if (batch.isEmpty()) {
         return fault != null && Batches.<RuntimeException>rethrow(fault);
       }
@@ -44,18 +47,18 @@ final class Batches extends Spliterators.AbstractSpliterator<Document> {
     return true;
   }
 
-  private List<String> nextBatch() {
-    var batch = new ArrayList<String>();
+  private List<T> nextBatch() {
+    var batch = new ArrayList<T>();
     try {
       for (long bytes = 0; huge == null && bytes < batchBytes && texts.hasNext(); taken++) {
-        String text = Objects.requireNonNull(texts.next(), () -> "text " + taken + " is null");
-        if (text.length() < batchBytes) {
+        T text = Objects.requireNonNull(texts.next(), () -> "text " + taken + " is null");
+        if (length.applyAsInt(text) < batchBytes) {
           batch.add(text);
         } else {
           huge = text;
         }
         // Empty texts take room too.
-        bytes += BYTES_PER_CHINESE_CHARACTER * (2L + text.length());
+        bytes += BYTES_PER_CHINESE_CHARACTER * (2L + length.applyAsInt(text));
       }
     } catch (Exception error) {
       fault = error;

@@ -153,7 +153,27 @@ public final class LTP implements AutoCloseable, Serializable {
 
   /** {@link #stream(Stream, Task...)}, with or without splitting the texts into sentences. */
   public Stream<Document> stream(Stream<String> texts, Request request) {
-    var batches = new Batches(texts.iterator(), streamBatchBytes, batch -> analyze(batch, request));
+    var batches = new Batches<>(texts.iterator(), String::length, streamBatchBytes, batch -> analyze(batch, request));
+    return StreamSupport.stream(batches, false).onClose(texts::close);
+  }
+
+  /** Analyses a text whose time of writing is known. */
+  public Document analyzeDated(Dated text, Task... tasks) {
+    return analyzeDated(List.of(text), Request.of(tasks)).getFirst();
+  }
+
+  /** {@link #analyze(List, Request)} for texts that each have their time of writing. */
+  public List<Document> analyzeDated(List<Dated> texts, Request request) {
+    char[][] content = Chars.ofTexts(texts.stream().map(Dated::text).toList());
+    char[][] nows = Chars.ofTexts(texts.stream().map(text -> text.now() == null ? "" : text.now().toString()).toList());
+    return documents(Native.analyzeDated(handle, content, nows, request.flags(), request.split()));
+  }
+
+  /** {@link #stream(Stream, Request)} for texts that each have their time of writing. */
+  public Stream<Document> streamDated(Stream<Dated> texts, Request request) {
+    var batches =
+        new Batches<>(
+            texts.iterator(), text -> text.text().length(), streamBatchBytes, batch -> analyzeDated(batch, request));
     return StreamSupport.stream(batches, false).onClose(texts::close);
   }
 

@@ -25,6 +25,8 @@ final class Native {
 
   static native int[][] analyze(Handle ltp, char[][] texts, int tasks, boolean split);
 
+  static native int[][] analyzeDated(Handle ltp, char[][] texts, char[][] nows, int tasks, boolean split);
+
   static native int[][] analyzeWords(Handle ltp, char[][][] sentences, int tasks);
 
   static native long seg(Handle ltp, char[][] sentences);

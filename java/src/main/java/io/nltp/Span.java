@@ -11,6 +11,12 @@ import java.io.Serializable;
  * @param end where it ends
  * @param startWord the index in the sentence of the first word that covers it
  * @param endWord the index after the last
+ * @param reading what a time or an amount means, or {@link Reading#NONE}
  */
-public record Span(String label, String text, int start, int end, int startWord, int endWord)
-    implements Serializable {}
+public record Span(String label, String text, int start, int end, int startWord, int endWord, Reading reading)
+    implements Serializable {
+  /** A span with no reading. */
+  public Span(String label, String text, int start, int end, int startWord, int endWord) {
+    this(label, text, start, end, startWord, endWord, Reading.NONE);
+  }
+}

@@ -1,5 +1,7 @@
 package io.nltp;
 
+import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -67,7 +69,22 @@ final class Unpacker {
     String label = label();
     int start = next();
     int end = next();
-    return new Span(label, text.substring(start, end), start, end, next(), next());
+    return new Span(label, text.substring(start, end), start, end, next(), next(), reading());
+  }
+
+  private Reading reading() {
+    int approximate = next();
+    return approximate < 0
+        ? Reading.NONE
+        : new Reading(value(), value(), value(), label(), label(), label(), approximate == 1);
+  }
+
+  private Serializable value() {
+    return switch (next()) {
+      case 0 -> string();
+      case 1 -> new BigDecimal(string());
+      default -> null;
+    };
   }
 
   private Frame frame() {
