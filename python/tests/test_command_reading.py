@@ -27,7 +27,7 @@ def source(tmp_path):
 
 def read(source):
     records = source.records(lambda _: None)
-    return [(row, text, {name: json.loads(value) for name, value in fields}) for row, text, fields, _ in records]
+    return [(row, text, {name: json.loads(value) for name, value in fields}) for row, text, fields, *_ in records]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])

@@ -43,9 +43,9 @@ class Workers:
         self._size = max(1, min(capacity, _room(ray.available_resources(), threads, self._gpus)))
         # With a GPU, `auto` stays as it is: only the worker knows whether it has a torch to run one with.
         self._settings = settings if self._gpus else settings._replace(device="cpu")
-        options = {"num_cpus": threads, "num_gpus": self._gpus, "max_restarts": -1, "max_task_retries": _RETRIES}
-        self._class: Any = ray.remote(**options)(worker)
-        self._pool = ActorPool([])
+        remote = ray.remote(num_cpus=threads, num_gpus=self._gpus, max_restarts=-1, max_task_retries=_RETRIES)
+        self._class: Any = remote(worker)
+        self._pool: Any = ActorPool([])
         self._actors: list[Any] = []
         self._starting: dict[Any, Any] = {}  # actors, by the promise that they are ready
 
@@ -84,7 +84,7 @@ class Workers:
         ready = ray.wait(list(self._starting), num_returns=count, timeout=timeout)[0] if count else []
         for promise in ready:
             ray.get(promise)  # raises if its model did not open
-            self._pool.push(self._starting.pop(promise))  # type: ignore[no-untyped-call]
+            self._pool.push(self._starting.pop(promise))
         return bool(ready)
 
     def close(self) -> None:

@@ -137,7 +137,7 @@ class Featurizer:
         )
 
     def _targets(self, passage: Passage, unit_starts: list[int], outside: dict[str, int]) -> dict[str, _Target]:
-        targets = {}
+        targets: dict[str, _Target] = {}
         first_rows: dict[int, list[int]] = {}
         for head, view in passage.views.items():
             if id(view.words) not in first_rows:

@@ -8,5 +8,5 @@ from torch.jit import _script
 
 def scripted(network: nn.Module) -> bytes:
     with warnings.catch_warnings(action="ignore"):  # that it is deprecated
-        saved: bytes = _script.script(network).save_to_buffer()
+        saved: bytes = _script.script(network).save_to_buffer()  # type: ignore[no-untyped-call]
     return saved
