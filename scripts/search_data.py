@@ -46,7 +46,7 @@ if __name__ == "__main__":
     cli.add_argument("data", choices=["simplified", "idf"])
     cli.add_argument("files", nargs="*", type=Path)
     cli.add_argument("--characters", type=int, default=4_000_000)
-    cli.add_argument("--model", default="small")
+    cli.add_argument("--model", default="fast")
     args = cli.parse_args()
     content = simplified() if args.data == "simplified" else idf(args.files, args.characters, args.model)
     (FOLDER / f"{args.data}.txt").write_text(content, encoding="utf-8", newline="\n")

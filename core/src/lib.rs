@@ -39,7 +39,7 @@ pub use nltp_host::cache_folder;
 pub use nltp_torch::look_for_libtorch_beside;
 pub use options::{Device, Options, Request, Task};
 pub use search::{
-    Idf, IdfFitter, Keyword, KeywordMethod, KeywordOptions, LONGEST_TERM, StopWords, Token, TokenMode, term_of,
+    Idf, IdfFitter, Keyword, KeywordMethod, KeywordOptions, LONGEST_TERM, StopWords, Token, TokenMode, jieba, term_of,
 };
 pub use staged::Hidden;
 pub use stream::STREAM_BYTES_PER_WORKER;

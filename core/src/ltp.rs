@@ -245,7 +245,7 @@ impl Ltp {
         self.dictionary().revision
     }
 
-    fn dictionary(&self) -> Arc<Dictionary> {
+    pub(crate) fn dictionary(&self) -> Arc<Dictionary> {
         let _no_fork = nltp_host::hold_off_fork();
         self.dictionary.read().unwrap_or_else(PoisonError::into_inner).clone()
     }

@@ -4,6 +4,7 @@ mod convert;
 mod document;
 mod engine;
 mod formats;
+mod jieba;
 mod search;
 mod shapes;
 mod training;
@@ -80,6 +81,8 @@ mod _native {
     use super::engine::{Engine, Hidden};
     #[pymodule_export]
     use super::formats::{Writer, json_bytes};
+    #[pymodule_export]
+    use super::jieba::Jieba;
     #[pymodule_export]
     use super::search::{
         IdfFitter, KeywordChoice, StopList, Token, Weights, cut_for_search, fingerprint, term_of, tokenize,

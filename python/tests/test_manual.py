@@ -8,7 +8,9 @@ from toy_corpus import write_corpora
 
 
 @pytest.mark.parametrize(
-    "page", ["../README.md", "../README.zh.md", "python.md", "text.md", "dictionaries.md", "coming-from-ltp.md"]
+    "page",
+    ["../README.md", "../README.zh.md", "python.md", "text.md", "dictionaries.md", "coming-from-ltp.md"]
+    + ["search.md", "coming-from-jieba.md"],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -44,10 +44,10 @@ def test_a_batch_gives_what_its_texts_give_alone(ltp):
         assert call("") == call([]) == []
 
 
-@pytest.mark.parametrize("scheme", ["ltp", "pku", "ud"])
+@pytest.mark.parametrize(("model", "scheme"), [("small", "ltp"), ("small", "ud"), ("fast", "ltp"), ("fast", "pku")])
 @pytest.mark.parametrize("method", ["tfidf", "textrank"])
-def test_keywords_keep_names_whole(scheme, method):
-    found = {keyword.text: keyword for keyword in LTP(scheme=scheme).keywords(NEWS, method=method)}
+def test_keywords_keep_names_whole(model, scheme, method):
+    found = {keyword.text: keyword for keyword in LTP(model, scheme=scheme).keywords(NEWS, method=method)}
     assert found["佐力药业"].spans == [(0, 4), (22, 26)]
     assert not found.keys() & {"药业", "表示", "的", "，"}
     assert [k.score for k in found.values()] == sorted((k.score for k in found.values()), reverse=True)

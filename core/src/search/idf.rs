@@ -87,6 +87,10 @@ impl Idf {
         weights
     }
 
+    pub(super) fn has_term(&self, term: &str) -> bool {
+        self.weights.contains_key(term)
+    }
+
     pub(super) fn of_term(&self, term: &str) -> f64 {
         self.weights.get(term).copied().unwrap_or(self.median)
     }

@@ -4,6 +4,7 @@ mod candidates;
 mod fingerprint;
 mod fold;
 mod idf;
+pub mod jieba;
 mod keywords;
 mod lists;
 mod names;

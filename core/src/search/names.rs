@@ -96,6 +96,14 @@ const TRADES: &[&str] = &[
     "工作室",
 ];
 
+/// Words that are part of a name whatever their tag, and can open one, as in 建设 银行.
+const FIELDS: &[&str] = &[
+    "建设", "发展", "开发", "招商", "交通", "农业", "工商", "商业", "人民", "投资", "管理", "监督", "师范", "理工",
+    "医科", "世界",
+];
+/// What ends an office's name of three characters or more, such as 审计局.
+const OFFICES: [char; 5] = ['局', '部', '厅', '署', '委'];
+
 pub type Name = (Range<usize>, Class);
 
 /// The names, as ranges of words that are in order and do not overlap.
@@ -140,21 +148,23 @@ fn title(words: &[Word], at: usize) -> Option<(usize, Class)> {
 fn by_tags(words: &[Word], classes: &[Class]) -> Option<(usize, Class)> {
     let is_name = |class| matches!(class, Class::Person | Class::Place | Class::Organisation | Class::Proper);
     if !is_name(classes[0]) {
-        return None;
+        let is_bank_or_school = || matches!(&*words[1].text, "银行" | "銀行" | "大学" | "大學");
+        let is_one = touches(words, 1) && is_bank_or_school() && FIELDS.contains(&&*term_of(&words[0].text));
+        return is_one.then_some((2, Class::Organisation));
     }
+    // 张三 公司 may be a firm, but 张三 同学 公司 is not.
+    let reach = if classes[0] == Class::Person { 2 } else { LONGEST_ORGANISATION };
     let mut organisation = None;
-    for at in 1..words.len().min(LONGEST_ORGANISATION) {
-        if words[at - 1].end != words[at].start {
-            break;
-        }
+    for at in (1..reach).take_while(|&at| touches(words, at)) {
         let term = term_of(&words[at].text);
         let ends_in = |endings: &[&str]| endings.iter().any(|ending| term.ends_with(ending));
-        let has_own_name = classes[..at].iter().any(|&class| class != Class::Place && is_name(class));
-        // 张三 公司 may be a firm, but 张三 同学 公司 is not.
-        let is_in_reach = classes[0] != Class::Person || at == 1;
-        if is_in_reach && (ends_in(INSTITUTIONS) || ends_in(TRADES) && (has_own_name || at > 1 && term == "公司")) {
+        let has_own_name = classes[..at].iter().any(|class| matches!(class, Class::Person | Class::Proper));
+        let is_office = classes[0] == Class::Place && term.ends_with(OFFICES) && term.chars().count() > 2;
+        let is_firm = if has_own_name { ends_in(TRADES) } else { at > 1 && matches!(&*term, "公司" | "集团") };
+        let is_inside = classes[at] == Class::Noun || FIELDS.contains(&&*term);
+        if classes[at] != Class::Function && (is_office || is_firm || ends_in(INSTITUTIONS)) {
             organisation = Some((at + 1, Class::Organisation));
-        } else if !(classes[at] == Class::Noun || is_name(classes[at]) && organisation.is_none()) {
+        } else if organisation.is_some() || !(is_inside || is_name(classes[at])) {
             break;
         }
     }
@@ -166,8 +176,7 @@ pub fn person_length(words: &[Word], classes: &[Class]) -> usize {
     const COMPOUND_SURNAMES: &[&str] = &[
         "欧阳", "司马", "诸葛", "上官", "司徒", "皇甫", "令狐", "慕容", "东方", "夏侯", "公孙", "尉迟", "端木", "南宫",
     ];
-    let touches = |at: usize| words.get(at).is_some_and(|word| words[at - 1].end == word.start);
-    let goes_on = |at: usize| touches(at) && classes[at] == Class::Person;
+    let goes_on = |at: usize| touches(words, at) && classes[at] == Class::Person;
     let characters = |at: usize| words[at].text.chars().count();
     if classes[0] != Class::Person {
         return 1;
@@ -179,8 +188,14 @@ pub fn person_length(words: &[Word], classes: &[Class]) -> usize {
         return 2;
     }
     let mut length = 1;
-    while touches(length) && matches!(&*words[length].text, "·" | "•" | "‧" | "・") && goes_on(length + 1) {
+    while touches(words, length) && matches!(&*words[length].text, "·" | "•" | "‧" | "・") && goes_on(length + 1)
+    {
         length += 2;
     }
     length
+}
+
+/// Whether there is a word at `at`, with no white space before it.
+fn touches(words: &[Word], at: usize) -> bool {
+    words.get(at).is_some_and(|word| words[at - 1].end == word.start)
 }

@@ -46,9 +46,8 @@ impl TagSet {
             "nz" | "PROPN" => Class::Proper,
             "n" | "Ng" | "ng" | "vn" | "an" | "j" | "ws" | "nx" | "eng" | "NOUN" => Class::Noun,
             "c" | "d" | "e" | "f" | "h" | "k" | "m" | "o" | "p" | "q" | "r" | "t" | "u" | "w" | "x" | "y" | "nd"
-            | "wp" | "ad" | "vd" | "Dg" | "Mg" | "Rg" | "Tg" | "Yg" | "uj" | "ul" | "uz" | "ug" | "uv" | "ud" => {
-                Class::Function
-            }
+            | "wp" | "ad" | "vd" | "Dg" | "Mg" | "Rg" | "Tg" | "Yg" | "dg" | "mg" | "rg" | "tg" | "uj" | "ul"
+            | "uz" | "ug" | "uv" | "ud" => Class::Function,
             "ADP" | "ADV" | "AUX" | "CCONJ" | "DET" | "INTJ" | "NUM" | "PRON" | "PUNCT" | "SCONJ" | "SYM" => {
                 Class::Function
             }

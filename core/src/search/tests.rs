@@ -92,6 +92,7 @@ fn tags_join_names() {
         (TagSet::Ltp, "浙江/ns 佐力/nz 药业/n 股份/n 有限公司/n 董事/n", "浙江佐力药业股份有限公司/ni 董事/n"),
         (TagSet::Ltp, "中国/ns 汽车/n 今天/nt 涨价/v", "中国/ns 汽车/n 涨价/v"),
         (TagSet::Pku, "王/nr 小明/nr 李/nr 华/nr 报考/v 南京/ns 大学/n", "王小明/nr 李华/nr 报考/v 南京大学/nt"),
+        (TagSet::Ltp, "河北省/ns 审计局/n 约见/v 建设/v 银行/n 高管/n", "河北省审计局/ni 约见/v 建设银行/ni 高管/n"),
         (TagSet::Ltp, "读/v 《/wp 平凡/a 的/u 世界/n 》/wp", "平凡的世界/nz"),
     ] {
         let options = KeywordOptions::default().with_stop_words(StopWords::default());
