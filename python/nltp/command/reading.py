@@ -50,7 +50,7 @@ class Source:
                 self.skipped += 1
                 report(f"skipped {self}, {record.fault}")
             else:
-                raise ValueError(f"{self}, {record.fault}\n(--skip-bad-records lists such records and goes on)")
+                raise ValueError(f"{self}, {record.fault} (--skip-bad-records lists such records and goes on)")
         if self.skipped and not has_text:
             raise ValueError(f"{self}: no record could be read")
         if self.skipped:
