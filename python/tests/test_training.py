@@ -338,6 +338,16 @@ def test_a_coarser_word_fixes_only_its_ends(run):
     assert allowed == ["S", "B", "E", "BS", "any", "ES"]
 
 
+def test_exported_weights_lie_between_the_starting_and_the_trained_ones(folder, toy):
+    run = start(folder, "between", encoder=None, start_from=toy, schedule={"interpolation": 0.25})
+    bias = run.model.network.heads["ltp_pos"].output.bias
+    before = bias.detach().clone()
+    bias.data += 4
+    run.export(folder / "between", int8=False)
+    exported = restore(str(folder / "between"), run.model.blueprint).network.heads["ltp_pos"].output.bias
+    torch.testing.assert_close([exported, bias], [before + 1, before + 4])
+
+
 def test_a_copied_head_starts_as_its_original_and_frozen_layers_stay(folder, toy):
     corpus = {"files": ["toy.bio"], "heads": ["other_ner"]}
     changes = {"encoder": None, "start_from": toy, "copied_heads": {"other_ner": "ltp_ner"}, "dev": []}

@@ -140,6 +140,7 @@ class Schedule(Section):
     masking: Share = 0  # the share of characters that are shown as unknown, so that the context must serve
     frozen_encoder: bool = False
     frozen_layers: NonNegativeInt = 0  # counted from the bottom, with the embeddings
+    interpolation: Share = 1  # how far the exported weights lie from `start_from`'s towards the trained ones
     save_every: PositiveInt = 200
     evaluate_every: PositiveInt = 1000
     seed: int = 0

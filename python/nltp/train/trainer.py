@@ -4,6 +4,8 @@ import gc
 import hashlib
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -52,6 +54,12 @@ class Run:
         self._tuned = tuned_parameters(self.model.network.to(self._device), self._schedule)
         self._optimizers = Optimizers(self._tuned, self._schedule)
         self._identity = self._identify()
+        old_parts = ("encoder.", *(f"heads.{head}." for head in start.labels)) if start else ()
+        self._starting_weights = {
+            name: parameter.detach().clone()
+            for name, parameter in self._tuned.items()
+            if self._schedule.interpolation < 1 and name.startswith(old_parts)
+        }
 
     def _continued(self, name: str, start: Blueprint) -> Model:
         recipe, labels = self._recipe, self._dataset.labels()
@@ -196,10 +204,23 @@ class Run:
         """Calibrates the model as it is now, and writes it."""
         network, keeps_encoder = self.model.network, self._schedule.frozen_encoder and bool(self._recipe.start_from)
         ranges = {layer: layer.input_summary for layer in network.modules() if isinstance(layer, Dense)}
-        calibrate(network, self._dataset.corpora, skipping_encoder=keeps_encoder)
-        export(self.model, folder, int8)
+        with self._interpolated():
+            calibrate(network, self._dataset.corpora, skipping_encoder=keeps_encoder)
+            export(self.model, folder, int8)
         for layer, earlier in ranges.items():  # this step's ranges say nothing of a later step's
             layer.input_summary = earlier
+
+    @contextmanager
+    def _interpolated(self) -> Iterator[None]:
+        """Part of the way back to the starting weights restores most old skills, and costs few new ones."""
+        trained = {name: self._tuned[name].data for name in self._starting_weights}
+        for name, start in self._starting_weights.items():
+            self._tuned[name].data = start.lerp(trained[name], self._schedule.interpolation)
+        try:
+            yield
+        finally:
+            for name, weights in trained.items():
+                self._tuned[name].data = weights
 
     def _keep_if_best(self) -> None:
         self.export(self._work.latest)
