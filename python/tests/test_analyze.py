@@ -187,14 +187,14 @@ def test_schemes_have_their_own_conventions_and_tasks():
         ("VERB", "root"),
     ]
     assert (pku.tasks, ud.tasks) == (["seg", "pos", "ner"], ["seg", "pos", "ner", "dep"])
-    with pytest.raises(ValueError, match='the scheme "pku" has no dep task; use the scheme "ltp" or "ud"'):
+    with pytest.raises(ValueError, match='"pku" has no dep task; use the scheme "detailed" or "ltp" or "ud"'):
         pku.analyze("好", ["dep"])
 
 
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"scheme": "ctb"}, ValueError, 'no scheme "ctb"; it has ltp, pku, ud'),
+        ({"scheme": "ctb"}, ValueError, 'no scheme "ctb"; it has detailed, ltp, pku, ud'),
         ({"device": "tpu"}, ValueError, 'unknown device "tpu"'),
         ({"device": "cuda:99"}, RuntimeError, "cuda:99 was asked for, but nltp finds"),
         ({"threads": 0}, ValueError, "threads must be"),

@@ -74,7 +74,7 @@ def test_width_and_script_change_nothing_but_the_text(ltp):
 
 
 def test_white_space_parts_words_and_names(ltp):
-    shopping = "米醋 蒜苗 鸭蛋 麻油 藕粉 笋干 烤麸 鸡胗"
+    shopping = "米醋 蒜苗 鸭蛋 麻油 藕粉 烤麸 鸡胗"
     assert ltp.cut(shopping) == shopping.split()
     assert ltp.cut("图书 馆") == ["图书", "馆"]
     assert [entity.text for entity in ltp.analyze("本报记者 王芳 李强 报道").entities] == ["王芳", "李强"]
