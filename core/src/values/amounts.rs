@@ -121,8 +121,10 @@ fn measured(cursor: &mut Cursor) -> Option<Amount> {
         Measure::Quantity(unit) if MEASURES.contains(&unit.as_str()) => false,
         // `一个`, `二次`, `十分`, `两点建议`, `四次会议` and `几家`.
         Measure::Quantity(unit) => {
-            let is_phrase =
-                unit == "点" || unit == "分" && is_one_word || end.sees(&["会议", "全会"]) || start.sees(&["三餐"]);
+            let is_phrase = unit == "点"
+                || unit == "分" && is_one_word
+                || end.sees(&["会议", "全会", "数"])
+                || start.sees(&["三餐"]);
             is_article || numeral == "二" && unit != "钱" || number.is_unknown || !number.has_arabic_digits && is_phrase
         }
         Measure::Money(_) => is_article && end.since(start) == "一块",
@@ -313,7 +315,10 @@ pub fn denominator(cursor: &mut Cursor) -> Option<Text> {
         let is_short = |word: &str| word.chars().count() <= 2 && word.chars().all(char::is_alphabetic);
         let is_word = !is_measure
             && is_short({ *cursor }.take_word().as_str())
-            && (is_slash || cursor.word().tag == "q" || cursor.peek() == '月');
+            && (is_slash
+                || !cursor.is_between_words() && { *cursor }.take_word().chars().count() == 1
+                || cursor.word().tag == "q"
+                || cursor.peek() == '月');
         if is_word && count.is_none() && cursor.phrase(CURRENCIES).is_none() {
             cursor.take_word();
         } else if !is_measure {

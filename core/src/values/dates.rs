@@ -265,7 +265,11 @@ fn part_of_year(cursor: &mut Cursor, year: Moment, has_year: bool, now: Option<N
             months(1, Some(count).filter(|count| (2..=12).contains(count) && cursor.any(&["个月", "月"]))?)
         }
         Some('前') => None,
-        _ if !(1..=4).contains(&count) || !(prefix == Some('Q') && has_year || cursor.eat("季度")) => None,
+        _ if !(1..=4).contains(&count)
+            || !(prefix == Some('Q') && has_year || cursor.eat("季度") || has_year && cursor.any_whole(&["季"])) =>
+        {
+            None
+        }
         _ if cursor.any_whole(&["末", "底"]) => Some(Time { is_approximate: true, ..Time::at(month(3 * count)) }),
         _ => months(3 * count - 2, 3 * count),
     }

@@ -180,6 +180,11 @@ impl Reader {
 
     fn step(&mut self, cursor: &mut Cursor, highest: bool) -> Option<()> {
         let is_start = self.pending.is_none() && self.last_power == 0.0;
+        // The 千 of `5千克` is the measure's.
+        let starts_measure = cursor.sees(&["千克", "千米", "千瓦", "千卡", "千伏", "百帕", "百分点"]);
+        if starts_measure && !is_start && (self.number.has_arabic_digits || cursor.is_between_words()) {
+            return None;
+        }
         if let Some(power) = cursor.take(power) {
             return self.multiply(power, is_start);
         }

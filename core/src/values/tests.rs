@@ -68,6 +68,7 @@ fn dates_and_clocks() {
         民國/n 105年/nt ３月/nt => Time 2016-03
         公元前/nt 221年/nt => Time -0220
         98年/nt => Time XX98
+        21 年/q 年底/nt => Time ~XX21-12
         礼拜一/nt 中午/nt 一点半/nt => Time XXXX-WXX-1T13:30
         差/v 五 分/q 十二点/nt => Time T11:55
         九点/nt 一刻 => Time T09:15
@@ -147,6 +148,7 @@ fn ranges_of_time() {
     check(
         Some(NOW),
         "
+        2020年/nt 第一 季/q => Time 2020-01..2020-03
         上半年/nt => Time XXXX-01..XXXX-06
         今年/nt 前/nd 三季度/nt => Time 2025-01..2025-09
         2021年/nt 1 -/wp 11月/nt => Time 2021-01..2021-11
@@ -192,6 +194,8 @@ fn amounts() {
         15万 辆/q => Quantity 150000 辆
         1,234.5 公斤/q => Quantity 1234.5 公斤
         0.5 个/q 百分点/n => Quantity 0.5 百分点
+        0.886 千克/q => Quantity 0.886 千克
+        两千 米/q => Quantity 2000 米
         一点五 公里/q => Quantity 1.5 公里
         零下 5 度/q => Quantity -5 度
     ",
@@ -220,6 +224,7 @@ fn nothing_inexact_passes_for_an_exact_value() {
         上万 人/n => Quantity 10000.. 人
         英超/j 20 支/q => Quantity 20 支
         12.5 元/股/q => Money 12.5 CNY/股
+        每张/r 97 元/q => Money 97 CNY/张
         每股/r 收益/n 0.52 元/q => Money 0.52 CNY/股
     ",
     );
@@ -237,6 +242,7 @@ fn figures_of_speech_and_labels_are_not_values() {
         千万/d 别/d =>
         一 块/q 蛋糕/n =>
         一个 人/n =>
+        两 位/q 数/n =>
         有/v 一 天/q =>
         5 号/q 线/n =>
         第 3 天/q =>

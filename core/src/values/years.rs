@@ -38,7 +38,8 @@ pub fn year(cursor: &mut Cursor, now: Option<Now>, follows_time: bool) -> Option
     cursor.any(&["年", "财年"]).then_some(())?;
     let is_tagged = cursor.previous().tag == "nt";
     let is_annual = cursor.attempt(|cursor| cursor.any_whole(&["度"]).then_some(())).is_some();
-    let has_month = { *cursor }.attempt(|cursor| field(cursor).filter(|_| cursor.sees(&["月", "季度"]))).is_some();
+    let has_month = { *cursor }.attempt(|cursor| field(cursor).filter(|_| cursor.sees(&["月", "季度"]))).is_some()
+        || cursor.sees(&["年初", "年底", "年末", "上半年", "下半年"]);
     let is_length = cursor.sees(&["历史", "的历史", "之久", "多"]) && value % 100 == 0
         || cursor.peek() == '期' && !cursor.sees(&["期间", "期末", "期货"]);
     let is_pair = count == 2 && !start.peek().is_ascii_digit() && (value % 10 == value / 10 + 1 || value == 35);
