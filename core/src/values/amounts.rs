@@ -93,6 +93,9 @@ fn fraction(cursor: &mut Cursor) -> Option<Amount> {
 /// `半年`, `半个多小时` or `半公斤`.
 fn half(cursor: &mut Cursor) -> Option<Amount> {
     let mut number = cursor.eat("半").then(|| Number::exactly(0.5))?;
+    if cursor.any_whole(&["成"]) {
+        return Some(Amount { number: Number::exactly(5.0), measure: Measure::Percent(10.0) });
+    }
     let measure = duration(cursor, &mut number).or_else(|| physical_measure(cursor).map(Measure::Quantity))?;
     Some(Amount { number, measure })
 }
@@ -101,7 +104,8 @@ fn measured(cursor: &mut Cursor) -> Option<Amount> {
     let start = *cursor;
     let mut number = number(cursor)?;
     // `千万别` and `万一` are adverbs, and `陆` is a name.
-    let is_numeral = number.has_arabic_digits || matches!(start.word().tag, "m" | "q" | "nt" | "");
+    let is_numeral =
+        number.has_arabic_digits || matches!(start.word().tag, "m" | "q" | "nt" | "") || start.word().text == "十成";
     if !is_numeral && !(cursor.sees(&["元", "小时", "分钟", "个月"]) && cursor.since(start).chars().count() > 1)
     {
         return None;
@@ -130,7 +134,7 @@ fn measured(cursor: &mut Cursor) -> Option<Amount> {
         Measure::Money(_) => is_article && end.since(start) == "一块",
         Measure::Duration(..) => {
             let opens_story = start.previous().tag == "wp" && start.sees(&["一天,", "一日,"]);
-            is_article && (opens_story || start.previous().is_among("这 那 哪 每 某 有 的 新 同 前 后 上 下"))
+            is_article && (opens_story || start.previous().is_among("这 那 哪 每 某 有 的 新 同 前 后 最后 上 下"))
         }
         _ => false,
     };

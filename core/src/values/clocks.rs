@@ -19,6 +19,9 @@ pub fn clock(cursor: &mut Cursor, is_expected: bool) -> Option<Clock> {
         .or_else(|| cursor.attempt(|cursor| in_words(cursor, is_expected)))
 }
 
+/// What is done at an hour.
+const APPOINTMENTS: &str = "见 见面 出发 起床 上班 下班 开会 开始 结束 集合 开门 关门 睡觉 准时";
+
 fn with_colons(cursor: &mut Cursor, is_expected: bool) -> Option<Clock> {
     let start = *cursor;
     let hour = digits(cursor).filter(|&(hour, count)| hour <= 24 && count <= 2)?.0 as i8;
@@ -50,7 +53,8 @@ fn in_words(cursor: &mut Cursor, is_expected: bool) -> Option<Clock> {
     let second = minute.and_then(|_| cursor.attempt(|cursor| field(cursor).filter(|_| cursor.eat("秒"))));
     is_sure |= minute.or(short).is_some();
     let is_likely = is_expected
-        || !is_one && (is_tagged || cursor.sees(&["许", "多钟"]))
+        || !is_one
+            && (is_tagged || cursor.sees(&["许", "多钟"]) || mark == '点' && cursor.word().is_among(APPOINTMENTS))
         || !is_one
             && mark == '点'
             && start.previous().is_among("从 到 在 于 每天 等到 直到 快 已经")

@@ -118,7 +118,7 @@ fn distance(cursor: &mut Cursor, now: Option<Now>) -> Option<Time> {
 }
 
 fn date(cursor: &mut Cursor, now: Option<Now>, follows_time: bool) -> Option<Time> {
-    if let Some(mut moment) = cursor.attempt(in_digits) {
+    if let Some(mut moment) = cursor.attempt(in_digits).or_else(|| cursor.attempt(with_slash)) {
         cursor.any_whole(&["日", "号"]);
         moment.weekday = cursor.attempt(named_weekday);
         return Some(Time::at(moment));
@@ -170,6 +170,15 @@ fn in_digits(cursor: &mut Cursor) -> Option<Moment> {
         day: Some(day as i8),
         ..Moment::default()
     })
+}
+
+/// `5/18`, where the words around it show that it is no fraction.
+fn with_slash(cursor: &mut Cursor) -> Option<Moment> {
+    let is_placed = cursor.previous().is_among("在 于 从 截至");
+    let month = digits(cursor).filter(|&(month, _)| (1..=12).contains(&month) && cursor.eat("/"))?.0 as i8;
+    let day = digits(cursor).filter(|&(day, _)| (1..=31).contains(&day) && cursor.peek() != '/')?.0 as i8;
+    let is_date = cursor.sees(&["日", "号"]) || is_placed && day > 12 && !cursor.sees(&["的", "英寸", "秒"]);
+    is_date.then(|| Moment { month: Some(month), day: Some(day), ..Moment::default() })
 }
 
 /// `昨天`, or the `今` of `今晚`.
@@ -284,6 +293,11 @@ fn month_and_day(
 ) -> Option<Time> {
     let start = *cursor;
     let near = (!has_year).then(|| cursor.phrase(MONTHS)).flatten().map(|offset| relative(offset, Period::Month, now));
+    // `去年本月` has the year of the one and the month of the other.
+    let near = near.or_else(|| {
+        let this = cursor.any(MONTHS[0].0).then(|| relative(Some(0), Period::Month, now))?;
+        Some(Moment { month: this.month, is_unplaced: year.is_unplaced || this.is_unplaced, ..year })
+    });
     let month = near.or_else(|| cursor.attempt(|cursor| month(cursor, year)));
     let after_month = *cursor;
     let day_of = |day: i8| Moment { day: Some(day), ..month.unwrap_or(year) };

@@ -20,7 +20,7 @@ mod years;
 
 use calendar::Moment;
 pub use calendar::Now;
-use found::Found;
+use found::{Found, Label};
 use line::{Cursor, Line, folded};
 pub use reading::{Reading, Value};
 
@@ -39,7 +39,7 @@ pub fn add_values(sentence: &mut Sentence, text: &str, now: Option<Now>) {
     }
     let (line, names) = (Line::new(words), entities.len());
     let (mut read, mut taken) = (0, 0);
-    let mut last_time = None;
+    let (mut last_time, mut absorbed) = (None, Vec::new());
     for cursor in candidates.map(|word| line.at_word(word)) {
         if cursor.at < read {
             continue;
@@ -49,15 +49,20 @@ pub fn add_values(sentence: &mut Sentence, text: &str, now: Option<Now>) {
         (read, last_time) = (found.end.at, found.moment);
         let Some(label) = found.label else { continue };
         let (words, bytes) = line.locate(if found.start.at < taken { cursor } else { found.start }, found.end);
-        let next_name = entities[..names].partition_point(|name| name.end <= bytes.start);
-        if entities[next_name..names].first().is_none_or(|name| name.start >= bytes.end)
+        let overlapping = entities[..names].partition_point(|name| name.end <= bytes.start)
+            ..entities[..names].partition_point(|name| name.start < bytes.end);
+        // The place in `10新加坡元` is part of the currency.
+        let is_in_sum = |name: &Span| label == Label::Money && bytes.start < name.start && name.end <= bytes.end;
+        if entities[overlapping.clone()].iter().all(is_in_sum)
             && let Some(text) = text.get(bytes.clone())
         {
             let (start, end, reading) = (bytes.start, bytes.end, found.reading.boxed());
             entities.push(Span { label: label.name().into(), text: text.into(), start, end, words, reading });
+            absorbed.extend(overlapping);
             taken = read;
         }
     }
+    absorbed.into_iter().rev().for_each(|name| drop(entities.swap_remove(name)));
     entities.sort_by_key(|entity| entity.start);
 }
 

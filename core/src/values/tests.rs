@@ -71,6 +71,8 @@ fn dates_and_clocks() {
         21 年/q 年底/nt => Time ~XX21-12
         礼拜一/nt 中午/nt 一点半/nt => Time XXXX-WXX-1T13:30
         差/v 五 分/q 十二点/nt => Time T11:55
+        三 点/q 见/v => Time T03:00
+        在/p 5 //wp 18 回来/v => Time XXXX-05-18
         九点/nt 一刻 => Time T09:15
         14时/nt 30分/nt 许 => Time ~T14:30
         6月/nt 12日/nt （/wp 周三/nt ）/wp 凌晨/nt 12点/nt => Time XXXX-06-12T00:00
@@ -117,6 +119,7 @@ fn now_places_relative_times() {
         本月/nt 十日/nt => Time 2025-03-10
         上个月/nt 底/nd => Time ~2025-02-28
         明晚/nt 八点/nt => Time 2025-03-02T20:00
+        去年/nt 本月/nt 十日/nt => Time 2024-03-10
         去年/nt 12月/nt => Time 2024-12
         三 天/q 前/nd => Time 2025-02-26
         半 小时/n 后/nd => Time 2025-03-01T11:00
@@ -260,6 +263,11 @@ fn a_name_keeps_its_numbers() {
     sentence.entities = Some(vec![Span { label: "Work".into(), start: 0, end: 12, ..Span::default() }]);
     add_values(&mut sentence, &text, None);
     assert_eq!(sentence.entities.unwrap().iter().map(shown).collect::<Vec<_>>(), ["Work", "Money 5 CNY"]);
+
+    let (text, mut sentence) = self::sentence("10 新加坡/ns 元/q");
+    sentence.entities = Some(vec![Span { label: "Ns".into(), start: 2, end: 11, ..Span::default() }]);
+    add_values(&mut sentence, &text, None);
+    assert_eq!(sentence.entities.unwrap().iter().map(shown).collect::<Vec<_>>(), ["Money 10 SGD"]);
 }
 
 #[test]

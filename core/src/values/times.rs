@@ -22,7 +22,8 @@ pub fn time_or_range<'a>(start: Cursor<'a>, now: Option<Now>, listed: Option<Mom
         let range = within.or_else(|| end.attempt(|cursor| range_end(cursor, first, now)));
         Some(range.unwrap_or(first))
     })?;
-    let is_approximate = time.is_approximate | end.any_whole(&["左右", "前后"]);
+    let is_rough = start.previous().is_among("大约 大概");
+    let is_approximate = is_rough | time.is_approximate | end.any_whole(&["左右", "前后"]);
     let foresees = start.clause_before().take(3).any(|word| word.is_among("将 拟 计划 定于 将于 拟于 即将 预定 最迟"))
         || end.word().is_among("将 拟");
     let mut reading = Reading::default();
