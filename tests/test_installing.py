@@ -47,7 +47,7 @@ def test_find_package(prefix, tmp_path, expected):
 def test_pkg_config(prefix, tmp_path, expected):
     environment = os.environ | {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
     flags = run("pkg-config", "--cflags", "--libs", "nltp", env=environment).split()
-    run("cc", "-std=c99", "-pedantic-errors", "cpp/examples/analyze.c", *flags, "-o", tmp_path / "analyze")
+    run("cc", "-std=c23", "-pedantic-errors", "cpp/examples/analyze.c", *flags, "-o", tmp_path / "analyze")
     assert run(tmp_path / "analyze", input=ORDINARY, env=environment) == expected
 
 

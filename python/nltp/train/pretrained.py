@@ -50,7 +50,7 @@ def _quiet() -> Iterator[None]:
     logging.set_verbosity(ERROR)
     hub_logging.set_verbosity(ERROR)
     if had_bars:
-        logging.disable_progress_bar()
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         if sys.stderr.isatty():  # a download's progress is worth seeing
             enable_progress_bars()
     try:
@@ -59,7 +59,7 @@ def _quiet() -> Iterator[None]:
         logging.set_verbosity(levels[0])
         hub_logging.set_verbosity(levels[1])
         if had_bars:
-            logging.enable_progress_bar()
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 def read_shape(name: str, window: int) -> BertShape:
