@@ -61,8 +61,9 @@ class Source:
         if self.path and (advice := NOT_TEXT.get(self.path.suffix.lower())):
             raise ValueError(f"{self} is not text: {advice}")
         with open(self.path or sys.stdin.fileno(), "rb", closefd=bool(self.path)) as file:
+            lines = Lines(file, self.encoding, on_read)  # outlives the open file, or its decoder would warn of that
             try:
-                yield from self._dated(self._parse(Lines(file, self.encoding, on_read)))
+                yield from self._dated(self._parse(lines))
             except ValueError as error:
                 raise ValueError(f"{self}, {error}") from None
 
